@@ -1,0 +1,77 @@
+"""Linear regression in plain numpy: least squares, gradient descent and the Lasso."""
+
+from . import textbook
+from .arrays import IntVector, Matrix, Vector
+from .descent import LossSurface, Trace, descend, loss_surface, stability_limit, starting_weights
+from .estimators import GradientDescentRegressor, Lasso, LassoCV, LinearRegression
+from .exact import LeastSquaresFit, least_squares
+from .experiments import (
+    ScoreBands,
+    ScoreCurve,
+    Sweep,
+    prepare_sweep,
+    score_bands,
+    score_vs_features,
+)
+from .features import Scaling, fit_scaling, one_hot, polynomial, seasonal
+from .fits import LinearFit
+from .lasso import (
+    CrossValidation,
+    LassoKnots,
+    LassoPath,
+    alpha_max,
+    cross_validate_lasso,
+    lasso_knots,
+    lasso_path,
+)
+from .metrics import r2_score, rmse
+from .objective import forward, loss, loss_gradient, with_ones
+from .splits import Split, split_rows
+from .synthetic import make_linear_data
+
+__all__ = [
+    "CrossValidation",
+    "GradientDescentRegressor",
+    "IntVector",
+    "Lasso",
+    "LassoCV",
+    "LassoKnots",
+    "LassoPath",
+    "LeastSquaresFit",
+    "LinearFit",
+    "LinearRegression",
+    "LossSurface",
+    "Matrix",
+    "Scaling",
+    "ScoreBands",
+    "ScoreCurve",
+    "Split",
+    "Sweep",
+    "Trace",
+    "Vector",
+    "alpha_max",
+    "cross_validate_lasso",
+    "descend",
+    "fit_scaling",
+    "forward",
+    "lasso_knots",
+    "lasso_path",
+    "least_squares",
+    "loss",
+    "loss_gradient",
+    "loss_surface",
+    "make_linear_data",
+    "one_hot",
+    "polynomial",
+    "prepare_sweep",
+    "r2_score",
+    "rmse",
+    "score_bands",
+    "score_vs_features",
+    "seasonal",
+    "split_rows",
+    "stability_limit",
+    "starting_weights",
+    "textbook",
+    "with_ones",
+]

@@ -1,0 +1,43 @@
+"""Regression as it is written on the board. Tests hold these equal to the fast solvers."""
+
+import numpy as np
+
+from .arrays import Matrix, Vector
+
+
+class LinearModel:
+    """ŷ = X w, trained by gradient descent.
+
+    X is (N, p + 1) with the column of ones first, so w[0] is the bias.
+    """
+
+    def __init__(self, n_features: int, seed: int = 1) -> None:
+        self.w = np.random.RandomState(seed).normal(0, 0.01, n_features + 1)
+
+    def forward(self, X: Matrix) -> Vector:
+        return X @ self.w
+
+    def loss(self, y: Vector, y_hat: Vector) -> float:
+        return float(np.mean((y - y_hat) ** 2))
+
+    def gradient(self, X: Matrix, y: Vector, y_hat: Vector) -> Vector:
+        return -2 / len(y) * (y - y_hat) @ X
+
+    def train(self, X: Matrix, y: Vector, learning_rate: float, epochs: int) -> list[float]:
+        """Update w once an epoch. Returns the loss before each update."""
+        losses = []
+        for _ in range(epochs):
+            y_hat = self.forward(X)
+            losses.append(self.loss(y, y_hat))
+            gradient = self.gradient(X, y, y_hat)
+            self.w = self.w - learning_rate * gradient
+        return losses
+
+
+def normal_equation(X: Matrix, y: Vector) -> Vector:
+    """w = (XᵀX)⁻¹ Xᵀy, the weights at which the gradient is zero.
+
+    X is (N, p + 1) with the column of ones first, and no column may repeat others.
+    """
+    # Solving XᵀX w = Xᵀy is quicker and more exact than forming the inverse.
+    return np.linalg.solve(X.T @ X, X.T @ y)
