@@ -1,10 +1,13 @@
 """What every source of data becomes: a target and its features, with no gaps."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
+
+from linreg_app.memory import MEGABYTE, SHARED, ResultCache
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +24,21 @@ class Variable:
         return f"{self.name} ({self.unit})" if self.unit else self.name
 
 
+@dataclass(frozen=True)
+class Recipe:
+    """How synthetic data is drawn: `rows` for training, and as many again for validation."""
+
+    rows: int = 100
+    features: int = 1
+    noise: float = 0.2
+    seed: int = 1
+    sparse: bool = False
+
+    @property
+    def n_useful(self) -> int:
+        return max(1, min(10, self.features // 2)) if self.sparse else self.features
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """The rows that a lesson fits. Datasets with the same `key` hold the same numbers."""
@@ -34,7 +52,22 @@ class Dataset:
     # A private dataset, and all that is computed from it, stays in one browser session.
     private: bool = True
     key: str = field(default_factory=lambda: uuid4().hex)
+    # The only feature counts years, and the target has a yearly cycle.
+    seasonal: bool = False
+    recipe: Recipe | None = None
+    # Bias first. Only synthetic data has a known truth.
+    true_weights: NDArray[np.float64] | None = None
 
     @property
     def n_rows(self) -> int:
         return len(self.target.values)
+
+    @cached_property
+    def results(self) -> ResultCache:
+        """Where its fits are kept. Large data has its own place, or it would evict all else."""
+        n_columns = 1 + sum(max(1, len(feature.levels) - 1) for feature in self.features)
+        # A single feature grows to about 20 columns through powers and seasons.
+        encoded_bytes = 8 * self.n_rows * (20 if n_columns == 2 else n_columns)
+        if self.private or encoded_bytes > 4 * MEGABYTE:
+            return ResultCache(4 * MEGABYTE + 3 * encoded_bytes + 128 * n_columns**2)
+        return SHARED

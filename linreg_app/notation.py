@@ -1,0 +1,31 @@
+"""Numbers as a person reads them."""
+
+import math
+
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 4) -> str:
+    """To `digits` significant digits, but a whole part of ordinary size is never rounded."""
+    if math.isnan(value):
+        return "undefined"
+    if 10**digits <= abs(value) + 0.5 < 1e10:
+        text = f"{value:,.0f}"
+    else:
+        text, _, exponent = f"{value + 0.0:,.{digits}g}".partition("e")
+        if exponent:
+            text += f"×10{str(int(exponent)).translate(SUPERSCRIPTS)}"
+    return text.replace("-", "−")
+
+
+def score(r2: float) -> str:
+    """An R², which can be far below zero."""
+    return f"{r2:z.3f}".replace("-", "−") if abs(r2) < 10 else number(r2, 3)
+
+
+def rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
