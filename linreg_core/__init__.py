@@ -2,7 +2,7 @@
 
 from . import textbook
 from .arrays import IntVector, Matrix, Vector
-from .descent import LossSurface, Trace, descend, loss_surface, stability_limit, starting_weights
+from .descent import Status, Trace, descend, starting_weights
 from .estimators import GradientDescentRegressor, Lasso, LassoCV, LinearRegression
 from .exact import LeastSquaresFit, least_squares
 from .experiments import (
@@ -27,6 +27,7 @@ from .lasso import (
 from .metrics import r2_score, rmse
 from .objective import forward, loss, loss_gradient, with_ones
 from .splits import Split, split_rows
+from .surface import LossSurface, loss_surface, stability_limit
 from .synthetic import make_linear_data
 
 __all__ = [
@@ -46,6 +47,7 @@ __all__ = [
     "ScoreBands",
     "ScoreCurve",
     "Split",
+    "Status",
     "Sweep",
     "Trace",
     "Vector",

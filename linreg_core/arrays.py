@@ -1,5 +1,6 @@
 """The array types of the core, and the checks that every input passes."""
 
+import math
 from collections.abc import Iterator
 from numbers import Integral, Real
 from typing import TypeAlias
@@ -12,8 +13,6 @@ Vector: TypeAlias = NDArray[np.floating]
 IntVector: TypeAlias = NDArray[np.intp]
 
 EPS = float(np.finfo(np.float64).eps)
-# Beyond this, a sum of squares no longer fits in a float.
-LARGEST_VALUE = 1e140
 
 
 def as_numbers(values: ArrayLike, name: str) -> Matrix:
@@ -33,20 +32,13 @@ def as_numbers(values: ArrayLike, name: str) -> Matrix:
 
     # One fast pass: any bad value spoils the sum of squares.
     flat = array.ravel(order="K")
-    if not np.vdot(flat, flat) < LARGEST_VALUE**2:
-        _refuse_bad_values(np.atleast_1d(array), name)
+    if not math.isfinite(np.vdot(flat, flat)):
+        for test, cause in ((np.isnan, "a missing value (NaN)"), (np.isinf, "an infinite value")):
+            is_bad = test(array)
+            if is_bad.any():
+                where = ", ".join(map(str, np.unravel_index(is_bad.argmax(), is_bad.shape)))
+                raise ValueError(f"{name} has {cause} at {name}[{where}].")
     return array
-
-
-def _refuse_bad_values(array: Matrix, name: str) -> None:
-    for is_bad, cause in (
-        (np.isnan(array), "a missing value (NaN)"),
-        (np.isinf(array), "an infinite value"),
-        (np.abs(array) > LARGEST_VALUE, f"a value beyond ±{LARGEST_VALUE:g}, too large to square,"),
-    ):
-        if is_bad.any():
-            where = ", ".join(map(str, np.unravel_index(is_bad.argmax(), is_bad.shape)))
-            raise ValueError(f"{name} has {cause} at {name}[{where}].")
 
 
 def as_matrix(values: ArrayLike, name: str = "X", n_columns: int | None = None) -> Matrix:
@@ -72,13 +64,13 @@ def as_vector(values: ArrayLike, name: str = "y", length: int | None = None) -> 
     return vector
 
 
-def as_training_rows(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
-    """Features (n, p) and target (n,) with at least one row."""
-    X, y = as_matrix(X), as_vector(y)
+def as_rows(X: ArrayLike, y: ArrayLike, suffix: str = "") -> tuple[Matrix, Vector]:
+    """Features (N, p) and target (N,) with at least one row. `suffix` ends their names."""
+    X, y = as_matrix(X, f"X{suffix}"), as_vector(y, f"y{suffix}")
     if len(X) != len(y):
-        raise ValueError(f"X has {len(X)} rows, but y has {len(y)}.")
+        raise ValueError(f"X{suffix} has {len(X)} rows, but y{suffix} has {len(y)}.")
     if len(y) == 0:
-        raise ValueError("X and y have no rows.")
+        raise ValueError(f"X{suffix} and y{suffix} have no rows.")
     return X, y
 
 
@@ -102,7 +94,13 @@ def check_not_negative(value: float, name: str) -> None:
         raise ValueError(f"{name} must be a finite number, 0 or more, but it is {value!r}.")
 
 
+def lengths(vectors: Matrix) -> Vector:
+    """The Euclidean length of each row."""
+    squares: Vector = np.vecdot(vectors, vectors)
+    return np.sqrt(squares)
+
+
 def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
     """Runs of rows small enough to stay in the processor's cache while they are worked on."""
-    size = max(2**16 // n_columns, 2 * n_columns)
-    return (slice(first, first + size) for first in range(0, n_rows, size))
+    size = max(2**15 // n_columns, 2 * n_columns)
+    return (slice(first, min(first + size, n_rows)) for first in range(0, n_rows, size))

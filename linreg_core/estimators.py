@@ -9,12 +9,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Matrix, Vector, as_matrix, as_numbers, as_training_rows
-from .descent import descend, loss_surface, starting_weights
+from .arrays import Matrix, Vector, as_matrix, as_numbers, as_rows
+from .descent import descend, starting_weights
 from .exact import least_squares
 from .fits import LinearFit
-from .lasso import cross_validate_lasso, lasso_knots
+from .lasso import cross_validate, knots_of, lasso_knots, summarise_folds
 from .metrics import r2_score
+from .summary import merge
+from .surface import loss_surface
 
 
 class LinearEstimator(ABC):
@@ -25,7 +27,7 @@ class LinearEstimator(ABC):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from features X (N, p), with no column of ones, and a target y (N,)."""
-        features, target = as_training_rows(X, self._as_target(y))
+        features, target = as_rows(X, self._as_target(y))
         if features.shape[1] == 0:
             raise ValueError(
                 f"X has 0 feature(s) (shape={features.shape}) while a minimum of 1 is required."
@@ -147,6 +149,7 @@ class LassoCV(LinearEstimator):
         self.alphas = alphas
 
     def _solve(self, X: Matrix, y: Vector) -> LinearFit:
-        search = cross_validate_lasso(X, y, self.cv, self.alphas)
+        folds = summarise_folds(X, y, self.cv)
+        search = cross_validate(folds, self.alphas)
         self.alpha_, self.alphas_, self.losses_ = search.alpha, search.alphas, search.losses
-        return lasso_knots(X, y, search.alpha).at(search.alpha)
+        return knots_of(merge(folds), search.alpha).at(search.alpha)

@@ -1,34 +1,106 @@
-"""Least squares."""
+"""Least squares: the weights with the least loss, to as many digits as the data allow."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import as_training_rows
+from .arrays import Matrix, Vector, as_rows, row_blocks
+from .dependence import Dependence, find_dependence, sharing
+from .doubled import doubled_sum, exact_product
 from .fits import LinearFit
-from .summary import summarise
+from .summary import SAFE_INFLATION, Summary, summarise
+
+# A table with up to this many values is always polished, since that costs next to nothing.
+SMALL_TABLE = 1000
 
 
 @dataclass(frozen=True)
 class LeastSquaresFit(LinearFit):
+    """The best model, and what was found about the columns.
+
+    `rank` counts the independent features, the bias apart. `constant` lists the columns that do
+    not vary. `redundant` maps a column to the earlier columns that it is a combination of.
+    """
+
     rank: int
     constant: tuple[int, ...]
     redundant: dict[int, tuple[int, ...]]
 
 
 def least_squares(X: ArrayLike, y: ArrayLike, fit_intercept: bool = True) -> LeastSquaresFit:
-    summary = summarise(*as_training_rows(X, y), centre=fit_intercept)
-    kept: list[int] = []
-    constant, redundant = [], {}
-    for j, column in enumerate(summary.R.T):
-        recipe = np.linalg.lstsq(summary.R[:, kept], column)[0]
-        if not column.any():
-            constant.append(j)
-        elif np.linalg.norm(summary.R[:, kept] @ recipe - column) < 1e-11 * np.linalg.norm(column):
-            redundant[j] = tuple(k for k, c in zip(kept, recipe, strict=True) if abs(c) > 1e-9)
-        else:
-            kept.append(j)
-    weights = np.linalg.lstsq(summary.R, summary.z, rcond=1e-11)[0]
+    """Minimise ‖y - Xw - b‖². Where many w do that equally well, return the shortest.
+
+    X is (N, p), with no column of ones; y is (N,).
+    """
+    X, y = as_rows(X, y)
+    summary = summarise(X, y, centre=fit_intercept)
+    dependence = find_dependence(summary)
+    kept, W = dependence.kept, dependence.W
+
+    weights: Vector = np.zeros(X.shape[1])
+    weights[kept] = (dependence.Q @ summary.z) @ W
     bias = float(summary.bias_for(weights))
-    return LeastSquaresFit(bias, weights, len(kept), tuple(constant), redundant)
+    inflation = np.sum((W * summary.spread[kept]) ** 2)
+    # With more columns than rows the kept ones may overlap badly though all together do not.
+    is_wide = X.shape[1] >= len(X)
+    if X.size <= SMALL_TABLE or (inflation > SAFE_INFLATION and not is_wide):
+        bias, weights = _polish(X, y, bias, weights, summary, dependence, fit_intercept)
+    if len(kept) == X.shape[1]:
+        return LeastSquaresFit(bias, weights, len(kept), constant=(), redundant={})
+
+    weights = sharing(dependence.recipes) @ weights[kept]
+    redundant = {
+        int(j): tuple(kept[dependence.recipes[:, j] != 0].tolist())
+        for j in dependence.others
+        if summary.spread[j] > 0
+    }
+    constant = tuple(np.flatnonzero(summary.spread == 0).tolist())
+    return LeastSquaresFit(
+        float(summary.bias_for(weights)), weights, len(kept), constant, redundant
+    )
+
+
+def _polish(
+    X: Matrix,
+    y: Vector,
+    bias: float,
+    weights: Vector,
+    summary: Summary,
+    dependence: Dependence,
+    fit_intercept: bool,
+) -> tuple[float, Vector]:
+    """Newton's method on the loss, with the gradient found from the rows in doubled precision.
+
+    One step would land on the minimum if the summary were exact. Each step here gains as many
+    digits as the first solution had.
+    """
+    kept, W = dependence.kept, dependence.W
+    weights = weights.copy()
+    for _ in range(4):
+        mean_residual, pull = _residual_moments(X, y, bias, weights, summary.x_mean)
+        step = (W @ pull[kept]) @ W
+        weights[kept] += step
+        if fit_intercept:
+            bias += float(mean_residual - summary.x_mean[kept] @ step)
+        if (np.abs(step) <= 1e-9 * np.abs(weights[kept])).all():
+            break
+    return bias, weights
+
+
+def _residual_moments(
+    X: Matrix, y: Vector, bias: float, weights: Vector, x_mean: Vector
+) -> tuple[float, Vector]:
+    """The means of r and of (x - x̄) r, for the residuals r = y - Xw - b."""
+    to_residuals = np.concatenate([[-bias], -weights, [1]])[:, None]
+    sums = []
+    for rows in row_blocks(len(y), len(to_residuals)):
+        table = np.vstack([np.ones_like(y[rows]), X[rows].T, y[rows]])
+        residuals, lost = doubled_sum(*exact_product(table, to_residuals))
+        values, errors = exact_product(table[:-1], residuals)
+        sums.append(doubled_sum(values.T, (errors + table[:-1] * lost).T))
+    total, lost = doubled_sum(*np.swapaxes(sums, 0, 1))
+
+    # Σ (x - x̄) r = Σ x r - x̄ Σ r. What the summary's x̄ lacks is too small to slow the steps.
+    pull = total[1:] - x_mean * total[0] + lost[1:]
+    return total[0] / len(y), pull / len(y)

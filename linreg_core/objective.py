@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Matrix, Vector, as_matrix, as_training_rows, as_vector
+from .arrays import Matrix, Vector, as_matrix, as_rows, as_vector
 
 
 def with_ones(X: ArrayLike) -> Matrix:
@@ -36,6 +36,6 @@ def loss_gradient(X: ArrayLike, y: ArrayLike, y_hat: ArrayLike) -> Vector:
 
     X is (N, p + 1) with the column of ones first; y and ŷ are (N,).
     """
-    X, y = as_training_rows(X, y)
+    X, y = as_rows(X, y)
     y_hat = as_vector(y_hat, "y_hat", length=len(y))
     return -2 / len(y) * (y - y_hat) @ X

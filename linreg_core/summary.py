@@ -1,38 +1,175 @@
-"""Any number of rows, boiled down to a small triangle that has the same loss."""
+"""Any number of rows, boiled down to a small triangle that has the same loss.
 
+Rotating the rows of a table changes no lengths, and so no loss. The right rotation, the Q of a
+QR factorisation, turns [1, X, y] into a triangle with at most p + 2 rows. Every solver works on
+that triangle, which is why none of them slows down as rows are added.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import EPS, Matrix, Vector
+from .arrays import EPS, Matrix, Vector, lengths, row_blocks
+from .basis import invert_triangle
+
+# Columns that overlap inflate rounding errors. Up to this factor, plain methods lose little.
+SAFE_INFLATION = 1e5
+# Outside this range the square of a value, or of its weight, may not fit in a float.
+SMALLEST_VALUE, LARGEST_VALUE = 1e-100, 1e100
+
+Blocks = Callable[[], Iterator[Matrix]]
 
 
 @dataclass(frozen=True)
 class Summary:
-    """loss(b, w) = (b + x̄·w - ȳ)² + ‖R w - z‖²."""
+    """loss(b, w) = (b + x̄·w - ȳ)² + ‖R w - z‖².
+
+    R is (m, p) and upper triangular, z is (m,), and m is at most p + 1. They stand in for the
+    centred features and target: RᵀR is the features' covariance and ‖z‖² the target's variance.
+    `spread` is each feature's standard deviation, and exactly 0 if it does not vary.
+    """
 
     n_rows: int
     x_mean: Vector
     y_mean: float
     R: Matrix
     z: Vector
+    spread: Vector
+
+    @property
+    def rounding(self) -> Vector:
+        """How far rounding, in storing the values and in rotating them, may have moved a column."""
+        sizes: Vector = np.abs(self.x_mean) + (32 + math.sqrt(self.n_rows)) * self.spread
+        return EPS * sizes
 
     def bias_for(self, weights: Matrix) -> Vector:
+        """b = ȳ - x̄·w, the best bias to go with weights (p,) or with each row of (k, p)."""
         return self.y_mean - weights @ self.x_mean
 
     def loss(self, bias: Vector, weights: Matrix) -> Vector:
-        errors = weights @ self.R.T - self.z
+        """The mean squared error of one model or of a stack. A sum of squares, never negative."""
+        errors = weights @ self.R.T
+        errors -= self.z
         losses: Vector = (bias - self.bias_for(weights)) ** 2 + np.vecdot(errors, errors)
         return losses
 
 
 def varies(mean: Vector, spread: Vector) -> NDArray[np.bool_]:
+    """Whether each column varies by more than the rounding of its values."""
     return spread > EPS * np.abs(mean)
 
 
 def summarise(X: Matrix, y: Vector, centre: bool = True) -> Summary:
-    table = np.column_stack([X, y])
-    mean = centre * (table[0] + (table - table[0]).mean(axis=0))
-    triangle = np.linalg.qr(table - mean, mode="r") / np.sqrt(len(y))
-    return Summary(len(y), mean[:-1], mean[-1], triangle[:, :-1], triangle[:, -1])
+    """Summarise features (N, p) and a target (N,). Without `centre`, the model has no bias."""
+    n, p = X.shape
+    # Taking off a typical row first saves the digits of large, close values such as timestamps.
+    # It is a median, so a constant column becomes exactly zero.
+    sample = slice(None, None, n // 32 + 1)
+    typical = np.sort(np.column_stack([X[sample], y[sample]]), axis=0)
+    shift = typical[len(typical) // 2] * centre
+
+    def blocks() -> Iterator[Matrix]:
+        for rows in row_blocks(n, p + 2):
+            table = np.empty((p + 2, rows.stop - rows.start))
+            table[0], table[1:-1], table[-1] = 1, X[rows].T, y[rows]
+            table[1:] -= shift[:, None]
+            yield table.T if centre else table[1:].T
+
+    triangle = _triangle(blocks, n, p)
+    if not centre:
+        triangle = np.pad(triangle, ((1, 0), (1, 0)))
+        triangle[0, 0] = 1
+    return _read_triangle(triangle, shift, n)
+
+
+def merge(parts: Sequence[Summary]) -> Summary:
+    """The summary of all the parts' rows together, without going back to the rows."""
+    shift = np.append(parts[0].x_mean, parts[0].y_mean)
+
+    def table_of(part: Summary) -> Matrix:
+        table = np.zeros((len(part.z) + 1, len(shift) + 1))
+        table[0, 0], table[0, 1:-1], table[0, -1] = 1, part.x_mean, part.y_mean
+        table[0, 1:] -= shift
+        table[1:, 1:-1], table[1:, -1] = part.R, part.z
+        return math.sqrt(part.n_rows) * table
+
+    table = np.vstack([table_of(part) for part in parts])
+    triangle = _triangle(lambda: iter([table]), len(table), len(shift) - 1)
+    return _read_triangle(triangle, shift, sum(part.n_rows for part in parts))
+
+
+def _read_triangle(triangle: Matrix, shift: Vector, n_rows: int) -> Summary:
+    """The row of the ones holds the means. The rows below it hold the centred table."""
+    mean = shift + triangle[0, 1:] / triangle[0, 0]
+    centred = triangle[1:, 1:] / math.sqrt(n_rows)
+    _check_range(mean, np.abs(centred).max(axis=0, initial=0))
+    R, z = centred[:, :-1], centred[:, -1].copy()
+    spread = lengths(R.T)
+    varying = varies(mean[:-1], spread)
+    return Summary(n_rows, mean[:-1], float(mean[-1]), R * varying, z, spread * varying)
+
+
+def _check_range(mean: Vector, variation: Vector) -> None:
+    in_range = (np.abs(mean) + variation < LARGEST_VALUE) & (
+        (variation > SMALLEST_VALUE) | (variation == 0)
+    )
+    if not in_range.all():
+        column = in_range.argmin()
+        name = "y" if column == len(mean) - 1 else f"Column {column} of X"
+        raise ValueError(
+            f"{name} is too large or too small to square: its values must vary on a scale "
+            f"between {SMALLEST_VALUE:g} and {LARGEST_VALUE:g}. Change its units."
+        )
+
+
+def _triangle(blocks: Blocks, n_rows: int, n_features: int) -> Matrix:
+    """An upper triangle T with TᵀT = AᵀA, for the table A that `blocks` gives a piece at a time."""
+    is_tall = n_rows > max(200, 2 * n_features)
+    if is_tall and (triangle := _triangle_from_products(blocks)) is not None:
+        return triangle
+    pieces = blocks()
+    triangle = _rotate(next(pieces))
+    for block in pieces:
+        triangle = _rotate(np.vstack([triangle, block]))
+    return triangle
+
+
+def _rotate(table: Matrix) -> Matrix:
+    return np.asarray(np.linalg.qr(table, mode="r"))
+
+
+@np.errstate(all="ignore")
+def _triangle_from_products(blocks: Blocks) -> Matrix | None:
+    """The triangle by Cholesky's method on AᵀA, or None if that would lose too many digits.
+
+    Several times quicker than rotating, but multiplying A by itself squares its sensitivity.
+    """
+    products = np.asarray(sum(block.T @ block for block in blocks()))
+    gram, pull = products[:-1, :-1], products[:-1, -1]
+    try:
+        factor = np.linalg.cholesky(gram, upper=True)
+    except np.linalg.LinAlgError:
+        return None
+    inverse = invert_triangle(factor)
+    if not gram.diagonal() @ np.vecdot(inverse, inverse) < SAFE_INFLATION:
+        return None
+
+    # The target's column comes from the residuals of a first solution. That corrects the
+    # solution, and keeps the loss accurate even where the fit is perfect.
+    weights = inverse @ (pull @ inverse)
+    to_residuals = np.append(-weights, 1)
+    leftover_pull, squared_error = np.zeros(len(products)), 0.0
+    for block in blocks():
+        residuals = block @ to_residuals
+        leftover_pull += residuals @ block
+        squared_error += float(residuals @ residuals)
+    correction = leftover_pull[:-1] @ inverse
+
+    triangle = np.zeros_like(products)
+    triangle[:-1, :-1] = factor
+    triangle[:-1, -1] = factor @ weights + correction
+    triangle[-1, -1] = math.sqrt(max(squared_error - float(correction @ correction), 0))
+    return triangle

@@ -1,0 +1,106 @@
+"""The loss as a bowl over all possible weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Matrix, Vector, as_matrix, as_rows, as_vector, as_weights
+from .basis import span
+from .dependence import Dependence, find_dependence, sharing
+from .summary import Summary, summarise
+
+
+@dataclass(frozen=True)
+class LossSurface:
+    """L(w) = ‖A w - t‖², the mean squared error. Weights are (p + 1,), bias first.
+
+    The bowl has perpendicular `axes` (rows), steepest first, and along each it is a parabola of
+    its own. At position v along them, L = Σ (stretch · v - aim)² + floor.
+
+    With dependent columns the bottom is a flat valley. `uphill` then holds orthonormal rows that
+    span every direction out of it; otherwise it is None.
+    """
+
+    summary: Summary
+    best_weights: Vector
+    axes: Matrix
+    stretch: Vector
+    aim: Vector
+    floor: float
+    uphill: Matrix | None
+
+    @property
+    def best_loss(self) -> float:
+        return float(self.loss_at(self.best_weights))
+
+    @property
+    def hessian(self) -> Matrix:
+        """2/N · XᵀX, with the column of ones first."""
+        A, _ = _small_problem(self.summary)
+        return 2 * A.T @ A
+
+    @property
+    def curvatures(self) -> Vector:
+        """The p + 1 eigenvalues of the Hessian, smallest first."""
+        n_flat = len(self.best_weights) - len(self.axes)
+        return np.concatenate([np.zeros(n_flat), 2 * self.stretch[::-1] ** 2])
+
+    @property
+    def stability_limit(self) -> float:
+        """2 / the largest curvature. Above this learning rate, each step overshoots by more."""
+        return 1 / float(self.stretch[0]) ** 2
+
+    def loss_at(self, W: ArrayLike) -> Vector:
+        """The loss of one set of weights (p + 1,), or of each row of a stack (k, p + 1)."""
+        W = as_weights(W, len(self.summary.x_mean))
+        return self.summary.loss(W[..., 0], W[..., 1:])
+
+    def gradient_at(self, w: ArrayLike) -> Vector:
+        """∂L/∂w = 2 Aᵀ(A w - t)."""
+        A, t = _small_problem(self.summary)
+        return 2 * (A @ as_vector(w, "w", length=len(self.best_weights)) - t) @ A
+
+    def destination(self, start: ArrayLike) -> Vector:
+        """The exact solution nearest to `start`, which is where stable descent ends up."""
+        start = as_vector(start, "start", length=len(self.best_weights))
+        if self.uphill is None:
+            return self.best_weights.copy()
+        return start + (self.uphill @ (self.best_weights - start)) @ self.uphill
+
+
+def loss_surface(X: ArrayLike, y: ArrayLike) -> LossSurface:
+    """Do all the work that depends on the number of rows. X is (N, p), with no column of ones."""
+    summary = summarise(*as_rows(X, y))
+    dependence = find_dependence(summary)
+    weights, uphill = (dependence.Q @ summary.z) @ dependence.W, None
+    if len(weights) < len(summary.x_mean):
+        weights, uphill = sharing(dependence.recipes) @ weights, _uphill(summary, dependence)
+    best_weights = np.concatenate([[summary.bias_for(weights)], weights])
+
+    A, t = _small_problem(summary)
+    U, stretch, axes = np.linalg.svd(A, full_matrices=False)
+    aim = t @ U
+    missed = t - U @ aim
+    return LossSurface(summary, best_weights, axes, stretch, aim, float(missed @ missed), uphill)
+
+
+def stability_limit(X: ArrayLike) -> float:
+    """The largest learning rate at which descent on these features does not diverge."""
+    X = as_matrix(X)
+    return loss_surface(X, np.zeros(len(X))).stability_limit
+
+
+def _small_problem(summary: Summary) -> tuple[Matrix, Vector]:
+    """A = [[1, x̄], [0, R]] and t = [ȳ, z]: a few rows with the loss of all the real ones."""
+    A = np.zeros((len(summary.z) + 1, len(summary.x_mean) + 1))
+    A[0, 0], A[0, 1:], A[1:, 1:] = 1, summary.x_mean, summary.R
+    return A, np.concatenate([[summary.y_mean], summary.z])
+
+
+def _uphill(summary: Summary, dependence: Dependence) -> Matrix:
+    """Span the recipes of the columns, counting the column of ones among the ingredients."""
+    recipes = np.pad(dependence.recipes, ((1, 0), (1, 0)))
+    recipes[0, 0] = 1
+    recipes[0, 1:] = summary.x_mean - summary.x_mean[dependence.kept] @ dependence.recipes
+    return span(recipes).Q
