@@ -22,7 +22,7 @@ def monthly_co2(archive: str) -> pd.DataFrame:
         source = pd.read_csv(io.BytesIO(file.read()), parse_dates=["Date"])
     month = source["Date"].dt
     # A value stands for 24:00 on the 15th of its month.
-    decimal_year = month.year + (month.dayofyear + 14) / (365 + month.is_leap_year)
+    decimal_year = month.year + (month.day_of_year + 14) / (365 + month.is_leap_year)
     return pd.DataFrame(
         {"month": month.strftime("%Y-%m"), "year": decimal_year.round(4), "co2": source["CO2"]}
     )

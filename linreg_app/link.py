@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
+from urllib.parse import urlencode
 
 from linreg_app.datasets.builtin import CO2_YEARS, RIDER_COUNTS, RIDER_FEATURES
 from linreg_app.datasets.problem import MOST_DEGREE
@@ -150,6 +151,7 @@ PER_DATASET = (
     *(HOLDOUT, SPLIT, EXACT, FEATURE, RATE, EPOCHS, SCALING, STEP, RATES),
     *(COUNT, DEGREE, ALPHA, ALPHAS),
 )
+SHAPING_DATA = (DATA, YEARS, CALENDAR, ROWS, FEATURES, NOISE, SEED, TRUTH, HOLDOUT, SPLIT)
 PER_PAGE = (VIEW, STEP, QUESTION, HIDE)
 
 
@@ -171,3 +173,8 @@ def write_link(settings: Changes) -> dict[str, str]:
         for setting in SETTINGS.values()
         if setting in settings and setting not in withheld
     }
+
+
+def full_link(address: str, settings: Changes) -> str:
+    query = urlencode(write_link(settings), safe=":")
+    return f"{address}?{query}" if query else address

@@ -31,7 +31,8 @@ class Recipe:
     rows: int = 100
     features: int = 1
     noise: float = 0.2
-    seed: int = 1
+    # A typical draw: near the median of many, on every page that opens with it.
+    seed: int = 7
     sparse: bool = False
 
     @property
@@ -63,11 +64,19 @@ class Dataset:
         return len(self.target.values)
 
     @cached_property
+    def n_columns(self) -> int:
+        """After encoding. A single feature grows to about 20 through powers and seasons."""
+        encoded = sum(max(1, len(feature.levels) - 1) for feature in self.features)
+        return 20 if encoded == 1 else encoded
+
+    @property
+    def is_large(self) -> bool:
+        return self.n_rows * self.n_columns > 500_000 or self.n_columns > 300
+
+    @cached_property
     def results(self) -> ResultCache:
         """Where its fits are kept. Large data has its own place, or it would evict all else."""
-        n_columns = 1 + sum(max(1, len(feature.levels) - 1) for feature in self.features)
-        # A single feature grows to about 20 columns through powers and seasons.
-        encoded_bytes = 8 * self.n_rows * (20 if n_columns == 2 else n_columns)
-        if self.private or encoded_bytes > 4 * MEGABYTE:
-            return ResultCache(4 * MEGABYTE + 3 * encoded_bytes + 128 * n_columns**2)
+        if self.private or self.is_large:
+            encoded_bytes = 8 * self.n_rows * (self.n_columns + 3)
+            return ResultCache(4 * MEGABYTE + 4 * encoded_bytes + 128 * self.n_columns**2)
         return SHARED

@@ -1,0 +1,181 @@
+// The marks and handles over a chart. Places come and go as fractions of the axes' lengths.
+import { element, sync } from "./dom.js";
+
+const REACH_PX = 16;
+const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+function fractions(base64, parts) {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  return Float32Array.from(new Int16Array(bytes.buffer), (place) => place / parts);
+}
+
+const clamp = (fraction) => Math.max(0, Math.min(1, fraction));
+const joined = (spots) => `M${spots.join("L")}`;
+const dots = (spots, r) =>
+  spots.map(([x, y]) => `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`).join("");
+
+function squares(spots, width) {
+  let path = "";
+  for (let at = 0; at < spots.length; at += 2) {
+    const [[x, from], [, to]] = [spots[at], spots[at + 1]];
+    const side = Math.abs(to - from) * (x > width / 2 ? -1 : 1);
+    path += `M${x},${from}V${to}h${side}V${from}Z`;
+  }
+  return path;
+}
+
+export class Overlay {
+  frame = null;
+  box = { l: 0, t: 0, w: 0, h: 0 };
+  zoom = 1;
+
+  constructor(parent, outbox) {
+    Object.assign(this, { parent, outbox });
+    this.svg = element("svg", "marks", parent, { "aria-hidden": true });
+    this.rings = element("div", "rings", parent);
+    const capture = { capture: true, passive: false };
+    parent.addEventListener("pointerdown", (event) => this.press(event), capture);
+    parent.addEventListener("pointermove", (event) => this.move(event));
+    parent.addEventListener("pointerup", (event) => this.release(event));
+    parent.addEventListener("pointercancel", () => (this.grip = null));
+    // A finger on a handle drags it; anywhere else it scrolls the page.
+    parent.addEventListener("touchstart", (e) => this.grip?.index >= 0 && e.preventDefault(), capture);
+  }
+
+  update({ title, marks, handles, parts }) {
+    const unpacked = (item) => ({ ...item, x: fractions(item.x, parts), y: fractions(item.y, parts) });
+    Object.assign(this, { title, marks: marks.map(unpacked), handles: handles && unpacked(handles) });
+  }
+
+  place(box, zoom) {
+    Object.assign(this, { box, zoom });
+    for (const { style } of [this.svg, this.rings]) {
+      style.cssText = `left:${box.l}px;top:${box.t}px;width:${box.w}px;height:${box.h}px`;
+    }
+    this.drawMarks();
+    sync(this.rings, this.handles?.ringed ?? [], (_, at) => at, () => this.ringView());
+  }
+
+  showFrame(frame) {
+    if (frame === null && this.frame === null) return;
+    this.frame = frame;
+    this.drawMarks();
+  }
+
+  // The marks as SVG paths in a plot area of this size.
+  paths({ w, h }, zoom) {
+    // An array that is shorter than the frames need is the same in every frame.
+    const spotsOf = ({ x, y }, from, length) =>
+      Array.from({ length }, (_, at) => [
+        Math.round(10 * w * x[(from + at) % x.length]) / 10,
+        Math.round(10 * h * (1 - y[(from + at) % y.length])) / 10,
+      ]);
+    return this.marks.flatMap((mark) => {
+      if (mark.plays && this.frame === null) return [];
+      const spots = spotsOf(mark, mark.plays ? this.frame * mark.size : 0, mark.size);
+      const path = (d, width, fill = 0, opacity = 1) => ({ d, colour: mark.colour, width: width * zoom, fill, opacity });
+      if (mark.kind === "line") return [path(joined(spots), mark.plays ? 4 : 2)];
+      if (mark.kind === "dots") return [path(dots(spots, 4 * zoom), 1, 1)];
+      if (mark.kind === "squares") return [path(squares(spots, w), 1, 0.2, 0.35)];
+      return [path(joined(spotsOf(mark, 0, this.frame + 1)), 3), path(dots(spots, 6 * zoom), 1, 1)];
+    });
+  }
+
+  drawMarks() {
+    sync(this.svg, this.paths(this.box, this.zoom), (_, at) => at, () => {
+      const root = element("path", "", null, { "stroke-linejoin": "round" });
+      const update = ({ d, colour, width, fill, opacity }) => {
+        const paint = { stroke: colour, "stroke-width": width, "stroke-opacity": opacity };
+        const attributes = { d, ...paint, fill: fill ? colour : "none", "fill-opacity": fill * opacity };
+        for (const [name, value] of Object.entries(attributes)) root.setAttribute(name, value);
+      };
+      return { root, update };
+    });
+  }
+
+  paint(pen, box) {
+    pen.translate(box.l, box.t);
+    pen.clip(new Path2D(`M0 0H${box.w}V${box.h}H0Z`));
+    for (const { d, colour, width, fill, opacity } of this.paths(box, 1)) {
+      Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: width, globalAlpha: opacity });
+      pen.stroke(new Path2D(d));
+      pen.globalAlpha *= fill;
+      pen.fill(new Path2D(d));
+    }
+  }
+
+  ringView() {
+    const root = element("button", "ring");
+    const view = {
+      root,
+      moveTo(x, y) {
+        Object.assign(view, { x: clamp(x), y: clamp(y) });
+        root.style.cssText = `left:${100 * view.x}%;top:${100 * (1 - view.y)}%`;
+      },
+      update: ([index, label]) => {
+        view.index = index;
+        root.ariaLabel = `${label}. Move it with the arrow keys.`;
+        if (view.x !== undefined && this.outbox.holds(this.title) && this.nudged === view) return;
+        view.moveTo(this.handles.x[index], this.handles.y[index]);
+      },
+    };
+    root.onkeydown = (event) => {
+      if (["Delete", "Backspace"].includes(event.key)) return this.report("remove", { index: view.index });
+      if (!KEYS[event.key]) return;
+      event.preventDefault();
+      const [dx, dy] = KEYS[event.key].map((way) => way * (event.shiftKey ? 0.1 : 0.01));
+      view.moveTo(view.x + dx, view.y + dy);
+      this.nudged = view;
+      this.report("drag", { index: view.index, x: view.x, y: view.y, held: (view.owed = event.repeat) });
+    };
+    root.onkeyup = () => {
+      if (view.owed) this.report("drag", { index: view.index, x: view.x, y: view.y });
+      view.owed = false;
+    };
+    return view;
+  }
+
+  report(kind, details) {
+    this.outbox.post({ kind, target: this.title, ...details });
+  }
+
+  // Where the pointer is, and the handle within its reach, if any.
+  locate({ clientX, clientY, pointerType }) {
+    const { left, bottom, width, height } = this.rings.getBoundingClientRect();
+    const [x, y] = [(clientX - left) / width, (bottom - clientY) / height];
+    let [index, nearest] = [-1, REACH_PX * (pointerType === "touch" ? 1.5 : 1)];
+    this.handles.x.forEach((handleX, at) => {
+      const distance = Math.hypot((handleX - x) * width, (this.handles.y[at] - y) * height);
+      if (distance < nearest) [index, nearest] = [at, distance];
+    });
+    return { x: clamp(x), y: clamp(y), index, inside: x === clamp(x) && y === clamp(y) };
+  }
+
+  press(event) {
+    if (!this.handles || event.button) return;
+    this.grip = { ...this.locate(event), clientX: event.clientX, clientY: event.clientY };
+    // Plotly would cover the page with a layer of its own until the button is let go.
+    event.preventDefault();
+    event.stopPropagation();
+    if (this.grip.index >= 0) this.parent.setPointerCapture(event.pointerId);
+  }
+
+  move(event) {
+    if (!this.handles) return void delete this.parent.dataset.cursor;
+    const { grip } = this;
+    const { x, y, index, inside } = this.locate(event);
+    this.parent.dataset.cursor = index >= 0 ? "grab" : inside && this.handles.taps ? "tap" : "";
+    if (!grip) return;
+    grip.moved ||= Math.hypot(event.clientX - grip.clientX, event.clientY - grip.clientY) > 3;
+    if (grip.moved && grip.index >= 0) this.report("drag", { index: grip.index, x, y, held: true });
+  }
+
+  release(event) {
+    const { grip } = this;
+    this.grip = null;
+    if (!grip || !this.handles) return;
+    const { x, y } = this.locate(event);
+    if (grip.index >= 0) this.report(grip.moved ? "drag" : "select", { index: grip.index, x, y });
+    else if (grip.inside && !grip.moved && this.handles.taps) this.report("tap", { x, y });
+  }
+}

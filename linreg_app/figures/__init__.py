@@ -1,0 +1,1 @@
+"""Results as Plotly figures, written as plain dictionaries because those build fastest."""

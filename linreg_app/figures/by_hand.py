@@ -1,0 +1,132 @@
+"""The charts of Fit a line, and what dragging on them does."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_app.figures import data
+from linreg_app.figures.chart import (
+    GREEN,
+    GREY,
+    RED,
+    Axis,
+    Chart,
+    Handles,
+    Mark,
+    sample,
+)
+from linreg_app.link import BIAS, POINT, WEIGHT, Changes
+from linreg_app.notation import number, rounded
+from linreg_app.results import cached
+from linreg_app.results.by_hand import Points
+from linreg_app.results.model import Model
+from linreg_core import IntVector, Vector
+
+MOST_SQUARES = 150
+# Places along the line that can be gripped, and the three of them that are ringed.
+GRIPS = np.linspace(0, 1, 41)
+LEFT, MIDDLE, RIGHT = 4, 20, 36
+
+
+def your_line(edited: Points, yours: Model, exact: Model | None) -> Chart:
+    split = yours.problem.split
+    rows = sample(len(split.y_train), MOST_SQUARES)
+    X, y = split.X_train[rows], split.y_train[rows]
+    y_hat = yours.predict(X)
+    title = "The loss is the mean area of the squares"
+    if len(rows) < len(split.y_train):
+        title += f" ({len(rows)} shown)"
+    if not yours.problem.has_line:
+        chart = data.predicted(yours, title)
+        return replace(chart, marks=(_squares(y_hat, y, y_hat),))
+
+    chart = data.with_line(_scatter(edited, title), "Your line", yours.weights, RED)
+    if exact:
+        chart = data.with_line(chart, "Exact line", exact.weights, GREEN, "dash")
+    handles = _line_handles(chart.x, chart.y, *yours.weights)
+    return replace(chart, marks=(_squares(X[:, 0], y, y_hat),), handles=handles)
+
+
+def _squares(x: Vector, y: Vector, y_hat: Vector) -> Mark:
+    return Mark("squares", np.repeat(x, 2), np.column_stack([y, y_hat]).ravel(), RED)
+
+
+def _line_handles(x_axis: Axis, y_axis: Axis, bias: float, weight: float) -> Handles:
+    """The middle third slides the line. Either end turns it about the ring at the other end."""
+    span = x_axis.high - x_axis.low
+    x = x_axis.low + GRIPS * span
+    # A line that has left the chart can still be fetched back from the edge.
+    y = np.clip(bias + weight * x, y_axis.low, y_axis.high)
+    bias_digits = 3 - math.floor(math.log10(y_axis.high - y_axis.low))
+
+    def drag(grip: int, _: float, to: float) -> Changes:
+        slope, through = weight, (x[grip], to)
+        if abs(GRIPS[grip] - 0.5) > 1 / 6:
+            pivot = RIGHT if grip < MIDDLE else LEFT
+            slope = rounded((to - y[pivot]) / (x[grip] - x[pivot]), 4)
+            through = (x[pivot], y[pivot])
+        return {WEIGHT: slope, BIAS: round(float(through[1] - slope * through[0]), bias_digits)}
+
+    ends = {LEFT: "Left end of your line", MIDDLE: "Middle of your line"}
+    return Handles(x, y, ends | {RIGHT: "Right end of your line"}, drag)
+
+
+def movable_rows(edited: Points) -> IntVector:
+    """The training rows that are drawn: those drawn before the edits, and all that were edited."""
+    drawn = data.drawn_rows(edited.original)[0] + 1
+    return np.flatnonzero(np.isin(edited.numbers, [*drawn, *edited.edits]))
+
+
+def _scatter(edited: Points, title: str) -> Chart:
+    """The axes are those of the original points, so that they stay still during a drag."""
+    chart = data.scatter(edited.original, title, margin=0.25)
+    if not edited.edits:
+        return chart
+    split, train, val = (
+        edited.problem.split,
+        movable_rows(edited),
+        data.drawn_rows(edited.original)[1],
+    )
+    traces = data.row_traces(
+        (chart.x.near(split.X_train[train, 0]), chart.y.near(split.y_train[train])),
+        (split.X_val[val, 0], split.y_val[val]),
+    )
+    return replace(chart, traces=traces)
+
+
+def your_points(edited: Points, exact: Model, selected: int) -> Chart:
+    chart = _scatter(edited, "Drag a point, or click an empty place to add one")
+    if edited.edits:
+        before = cached.exact_weights(edited.original)
+        chart = data.with_line(chart, "Before your changes", before, GREY, "dot")
+    chart = data.with_line(chart, "Exact line", exact.weights, GREEN, "dash")
+
+    rows = movable_rows(edited)
+    numbers = edited.numbers[rows].tolist()
+    x, y = edited.problem.split.X_train[rows, 0], edited.problem.split.y_train[rows]
+    at = numbers.index(selected)
+    handles = Handles(
+        x,
+        y,
+        {at: f"Point {selected}, at {number(x[at])}, {number(y[at])}"},
+        drag=lambda index, *place: edited.move(numbers[index], *place),
+        tap=edited.add,
+        select=lambda index: {POINT: numbers[index]},
+        remove=lambda index: edited.remove(numbers[index]),
+    )
+    return replace(chart, handles=handles)
+
+
+def side_by_side(edited: Points, yours: Model, exact: Model | None) -> list[Chart]:
+    """The same model against the training rows, and against rows that it has never seen."""
+    whole = your_line(edited, yours, exact)
+    return [
+        replace(
+            whole,
+            title=f"{shown} rows",
+            traces=[trace for trace in whole.traces if trace["name"] != hidden],
+            marks=(),
+        )
+        for shown, hidden in (("Training", "Validation"), ("Validation", "Training"))
+    ]

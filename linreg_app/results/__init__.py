@@ -1,0 +1,1 @@
+"""What each lesson computes, from a problem and the settings of its controls."""
