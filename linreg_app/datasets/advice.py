@@ -1,0 +1,89 @@
+"""What a student should know about a choice of columns before trusting its fit."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linreg_app.datasets.dataset import Dataset, Variable
+from linreg_app.tables.wording import count, listed, quoted
+from linreg_core import Matrix, least_squares, one_hot
+
+MOST_SENTENCES = 5  # Of one kind.
+
+
+def advise(dataset: Dataset) -> list[str]:
+    """Plain sentences on constant and redundant columns, and on a target that is given away."""
+    target, features = dataset.target, dataset.features
+    advice = []
+    if _is_constant(target):
+        advice.append(
+            f"The target {quoted(target.name)} does not vary, so there is nothing to fit."
+        )
+    if constant := [quoted(feature.name) for feature in features if _is_constant(feature)]:
+        verb = "does not vary, so it" if len(constant) == 1 else "do not vary, so they"
+        advice.append(f"{listed(constant)} {verb} cannot help to predict the target.")
+    varying = [feature for feature in features if not _is_constant(feature)]
+    if not varying:
+        return advice
+
+    X, owners = _encode(varying)
+    if X.shape[1] + 1 >= dataset.n_rows:
+        return [
+            *advice,
+            f"With {count(dataset.n_rows, 'row')} and {count(X.shape[1] + 1, 'weight')} to choose "
+            "(the bias included), a perfect fit means nothing. Add rows or use fewer features.",
+        ]
+    sources = _sources(X, [*owners, target.name], target)
+    given_away = sources.pop(target.name, [])
+    for name, earlier in list(sources.items())[:MOST_SENTENCES]:
+        verb = "repeats" if len(earlier) == 1 else "is a combination of"
+        advice.append(
+            f"{quoted(name)} {verb} {listed([*map(quoted, earlier)])}. The fit shares the weight "
+            "among them, so none of their weights means much alone."
+        )
+    if given_away:
+        advice.append(
+            f"The target {quoted(target.name)} follows exactly from "
+            f"{listed([*map(quoted, given_away)])}, so R² will be 1. If it was calculated from "
+            f"{'that' if len(given_away) == 1 else 'them'}, the answer is given away: choose "
+            "other features."
+        )
+    return advice
+
+
+def parts_of_target(target: Variable, features: Sequence[Variable]) -> list[str]:
+    """The features that the target is a plain sum, difference or copy of."""
+    if not features or len(features) + 2 >= len(target.values) or _is_constant(target):
+        return []
+    X, owners = _encode(features)
+    names = _sources(X, [*owners, target.name], target).get(target.name)
+    if not names:
+        return []
+    weights = least_squares(X[:, np.isin(owners, names)], target.values).weights
+    return names if np.allclose(np.abs(weights), 1) else []
+
+
+def _is_constant(variable: Variable) -> bool:
+    return bool(variable.values.min() == variable.values.max())
+
+
+def _encode(features: Sequence[Variable]) -> tuple[Matrix, list[str]]:
+    """The columns that a fit would see, and the feature that each comes from."""
+    blocks = [
+        one_hot(f.values, range(len(f.levels))) if f.levels else f.values[:, None] for f in features
+    ]
+    owners = [f.name for f, block in zip(features, blocks, strict=True) for _ in block.T]
+    return np.hstack(blocks), owners
+
+
+def _sources(X: Matrix, owners: list[str], target: Variable) -> dict[str, list[str]]:
+    """For each redundant feature, the earlier ones that make it up.
+
+    The target joins as a last column: it is given away exactly when that column is redundant.
+    """
+    fit = least_squares(np.column_stack([X, target.values]), target.values)
+    sources: dict[str, dict[str, None]] = {}
+    for column, earlier in fit.redundant.items():
+        names = (owners[at] for at in earlier if owners[at] != owners[column])
+        sources.setdefault(owners[column], {}).update(dict.fromkeys(names))
+    return {name: list(earlier) for name, earlier in sources.items() if earlier}

@@ -1,0 +1,261 @@
+"""From a table to a dataset: which columns to offer, and which rows they leave."""
+
+import calendar
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from linreg_app.datasets.advice import parts_of_target
+from linreg_app.datasets.dataset import Dataset, Variable
+from linreg_app.tables import Table, TableError
+from linreg_app.tables.limits import MAX_CELLS, MAX_COLUMNS
+from linreg_app.tables.table import Indices, Mask, Vector
+from linreg_app.tables.wording import count, listed, quoted
+
+IDENTIFIER = re.compile(
+    r"(?i:(.*[ _.-])?(id|uuid|zip|zipcode|postcode|phone)|index|idx|row ?names?|row|no\.?|nr\.?|#|"
+    r"obs|serial|unnamed: \d+)|.*[a-z]I[dD]"
+)
+TIME = re.compile(
+    r"(?i)(.*[ _.])?(date|year|yr|yyyy|month|mn|mm|mnth|day|week|quarter|time|timestamp)"
+    r"( excel| ?[(\[].*)?|t"
+)
+TARGET = re.compile(
+    r"(?i)y|(.*[ _.])?(target|response|outcome|(sale)?price|sales|salary|charges|cnt|mpg)([ _(].*)?"
+)
+CALENDAR_NAMES = [
+    *calendar.month_name,
+    *calendar.month_abbr,
+    *calendar.day_name,
+    *calendar.day_abbr,
+]
+CALENDAR_ORDER = {name.lower(): place for place, name in enumerate(CALENDAR_NAMES) if name}
+MOST_SUGGESTED_LEVELS = 20
+SAMPLE_ROWS = 2_000  # Enough to suggest by. Fits always use every row.
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    dataset: Dataset
+    left_out: dict[str, Indices]  # The lines of the file, by reason. Each has one reason.
+
+    @property
+    def n_left_out(self) -> int:
+        return sum(map(len, self.left_out.values()))
+
+
+def possible_targets(table: Table) -> list[str]:
+    """The columns that hold a number. Raises TableError if there is none."""
+    numbers = (name for name, column in table.columns.items() if column.type == "number")
+    if names := [name for name in numbers if table.frame[name].notna().any()]:
+        return names
+    raise TableError("No column holds numbers, and the target of a regression has to.")
+
+
+def suggest(table: Table) -> tuple[str, list[str]]:
+    """A first choice of target and features. Raises TableError if the table allows none."""
+    target = _suggest_target(table)
+    return target, suggest_features(table, target)
+
+
+def _sample(frame: pd.DataFrame) -> pd.DataFrame:
+    if len(frame) <= SAMPLE_ROWS:
+        return frame
+    return frame.iloc[np.sort(np.random.default_rng(0).choice(len(frame), SAMPLE_ROWS, False))]
+
+
+def _suggest_target(table: Table) -> str:
+    """By name, or else the last well-filled measurement, as tables usually end with the result."""
+    sample = _sample(table.frame)[possible_targets(table)]
+    filled, distinct = sample.count(), sample.nunique()
+
+    def merit(name: str) -> tuple[bool, ...]:
+        return (
+            not _is_identifier(table, name),
+            bool(TARGET.fullmatch(name)),
+            distinct[name] > 1,
+            not TIME.fullmatch(name),
+            filled[name] >= 0.95 * filled[[not TIME.fullmatch(n) for n in sample.columns]].max(),
+            distinct[name] > min(40, len(sample) / 3),
+        )
+
+    target = max(reversed(sample.columns), key=merit)
+    if TARGET.fullmatch(target) or not _time_column(table):
+        return target
+    # A time series often comes with smoothed and adjusted versions, after the measured one.
+    return next(iter(_versions_of(sample, target)), target)
+
+
+def _versions_of(sample: pd.DataFrame, target: str) -> list[str]:
+    numbers = sample.select_dtypes("number")
+    with np.errstate(all="ignore"):
+        gaps = numbers.sub(numbers[target], axis=0).abs().mean()
+        return list(gaps.index[gaps < 0.15 * numbers[target].std()])
+
+
+def suggest_features(table: Table, target: str) -> list[str]:
+    """The columns that vary, name no row, cost few rows, and do not add up to the target."""
+    others = [name for name in table.columns if name != target and table.frame[name].notna().any()]
+    if not others:
+        raise TableError(
+            f"The table has one column with values, {quoted(target)}. A regression needs a target "
+            "and at least one feature, so check how the columns are separated."
+        )
+    sample = _sample(table.frame[table.frame[target].notna()])
+    time = _time_column(table)
+    same_again = set()
+    if time and sample[time].is_unique:
+        same_again = {*filter(TIME.fullmatch, others), *_versions_of(sample, target)} - {time}
+
+    features: list[str] = []
+    complete = np.ones(len(sample), dtype=bool)
+    room = min(MAX_COLUMNS, MAX_CELLS // len(table.frame), max(len(sample) - 2, 5))
+    for name in others:
+        column, width = sample[name], 1
+        distinct, with_it = column.nunique(), complete & column.notna().to_numpy()
+        if table.columns[name].type == "text":
+            width = table.frame[name].nunique() - 1
+            is_lopsided = column.value_counts().max() > 0.98 * len(sample)
+            if is_lopsided or width >= min(MOST_SUGGESTED_LEVELS, 0.6 * len(sample)):
+                continue
+        is_useful = distinct > 1 and name not in same_again and not _is_identifier(table, name)
+        if is_useful and width <= room and with_it.mean() >= 0.75:
+            features.append(name)
+            complete, room = with_it, room - width
+    if not features:
+
+        def merit(name: str) -> tuple[bool, int]:
+            return table.columns[name].type != "text", int(sample[name].count())
+
+        return [max(others, key=merit)]
+
+    rows = sample[complete]
+    numbers = [name for name in features if table.columns[name].type == "number"]
+    parts = parts_of_target(_variable(rows[target]), [_variable(rows[name]) for name in numbers])
+    return [name for name in features if name not in parts] or features
+
+
+def _is_identifier(table: Table, name: str) -> bool:
+    """By its name, or because it stands first and only counts the rows."""
+    if IDENTIFIER.fullmatch(name):
+        return True
+    column = table.frame[name]
+    if name != table.frame.columns[0] or table.columns[name].type != "number":
+        return False
+    if name == "column 1" and table.frame.columns[-1] != f"column {len(table.columns)}":
+        return not _are_years(column) and column.is_unique and bool((column % 1 == 0).all())
+    counts = column.iloc[0] in (0, 1) and bool((column.diff().iloc[1:] == 1).all())
+    return counts and len(column) >= 30 and name != "x" and not TIME.fullmatch(name)
+
+
+def _are_years(column: pd.Series) -> bool:
+    return column.dtype == float and bool(column.between(1500, 2200).all())
+
+
+def _time_column(table: Table) -> str | None:
+    """The finest column of times that the rows are sorted by."""
+    merits = {}
+    for name, about in table.columns.items():
+        if about.type == "date" or (about.type == "number" and TIME.fullmatch(name)):
+            column = table.frame[name].dropna()
+            if column.is_monotonic_increasing or column.is_monotonic_decreasing:
+                n_steps = np.count_nonzero(np.diff(column.to_numpy()))
+                if n_steps > 1:
+                    merits[name] = n_steps, about.type == "date", _are_years(column)
+    return max(merits, key=merits.__getitem__, default=None)
+
+
+def select(table: Table, name: str, target: str, features: Sequence[str]) -> Selection:
+    """The rows that have a value in each of these columns. Raises TableError past a limit."""
+    if table.columns[target].type != "number":
+        raise TableError(f"The target has to hold numbers, and {quoted(target)} does not.")
+    if not features or target in features:
+        raise TableError("Choose at least one feature, other than the target.")
+    complete, left_out = _complete_rows(table, [target, *features])
+    if not complete.any():
+        reasons = [f"{count(len(lines), 'row')} with {why}" for why, lines in left_out.items()]
+        raise TableError(f"No row is complete: {listed(reasons)}. Choose columns with fewer gaps.")
+
+    def rows_of(column: str) -> pd.Series:
+        return table.frame[column] if complete.all() else table.frame[column][complete]
+
+    texts = [feature for feature in features if table.columns[feature].type == "text"]
+    n_levels = {feature: rows_of(feature).nunique() for feature in texts}
+    _check_encoded_size(int(complete.sum()), len(features), n_levels)
+
+    variables = [_variable(rows_of(n), table.columns[n].unit) for n in (target, *features)]
+    time: Vector | None = None
+    if (time_name := _time_column(table)) and rows_of(time_name).notna().all():
+        time = _variable(rows_of(time_name)).values
+    return Selection(Dataset(name, variables[0], tuple(variables[1:]), time), left_out)
+
+
+def _complete_rows(table: Table, names: list[str]) -> tuple[Mask, dict[str, Indices]]:
+    complete = np.ones(len(table.frame), dtype=bool)
+    left_out = {}
+    for name in names:
+        column, gaps = table.columns[name], table.frame[name].isna().to_numpy()
+        unreadable = np.zeros_like(gaps)
+        unreadable[column.unreadable] = True
+        for reason, rows in (
+            (f"something other than a {column.type}", unreadable),
+            ("no value", gaps),
+        ):
+            if (rows & complete).any():
+                left_out[f"{reason} in {quoted(name)}"] = table.lines[rows & complete]
+                complete &= ~rows
+    return complete, left_out
+
+
+def _check_encoded_size(n_rows: int, n_features: int, n_levels: dict[str, int]) -> None:
+    """A text column becomes one column for each level but the reference."""
+    width = n_features + sum(levels - 2 for levels in n_levels.values())
+    if width <= MAX_COLUMNS and n_rows * width <= MAX_CELLS:
+        return
+    cure = "Choose fewer features."
+    if n_levels:
+        widest = max(n_levels, key=n_levels.__getitem__)
+        cure = f"Leave out {quoted(widest)}, which has {count(n_levels[widest], 'level')}."
+    raise TableError(
+        f"These features would make {count(width, 'column')} and {count(n_rows * width, 'cell')}, "
+        f"and the limits are {MAX_COLUMNS:,} and {MAX_CELLS:,}. {cure}"
+    )
+
+
+def _variable(column: pd.Series, unit: str = "") -> Variable:
+    name = str(column.name)
+    if column.dtype == float:
+        return Variable(name, column.to_numpy(), unit)
+    if column.dtype.kind == "M":
+        return Variable(name, *_elapsed(column))
+    codes, found = pd.factorize(column)
+    in_calendar = all(level.lower() in CALENDAR_ORDER for level in found)
+    levels = sorted(found, key=_calendar_place if in_calendar else _natural_place)
+    return Variable(name, pd.Index(levels).get_indexer(found)[codes].astype(float), "", (*levels,))
+
+
+def _calendar_place(level: str) -> list[tuple[int, str]]:
+    # "May" is both a full and a short name, so places are counted within the year or the week.
+    place = CALENDAR_ORDER[level.lower()]
+    return [(place % 13 if place < 26 else (place - 26) % 7, level)]
+
+
+def _natural_place(level: str) -> list[tuple[int, str]]:
+    """Alphabetical, but with "site 2" before "site 10"."""
+    parts = re.findall(r"\d+|\D+", level.casefold())
+    return [(len(part) if part.isdigit() else 0, part) for part in parts]
+
+
+def _elapsed(moments: pd.Series) -> tuple[Vector, str]:
+    """Time since the earliest moment, in a unit that suits how long the record lasts."""
+    start = moments.min()
+    length = (moments.max() - start).total_seconds()
+    has_clock = bool((moments != moments.dt.normalize()).any())
+    unit = "days"
+    if has_clock and length < 3 * 86_400:
+        unit = "hours" if length >= 3 * 3_600 else "seconds"
+    since = start.isoformat(sep=" ") if has_clock else start.date().isoformat()
+    return ((moments - start) / pd.Timedelta(f"1 {unit}")).to_numpy(), f"{unit} since {since}"

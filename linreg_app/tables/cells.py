@@ -1,0 +1,102 @@
+"""What a single cell looks like. The patterns serve both Python's `re` and Arrow's RE2."""
+
+from enum import IntEnum
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from linreg_app.tables.table import Mask
+
+Kinds = NDArray[np.int8]
+
+
+class Kind(IntEnum):
+    EMPTY = 0
+    MISSING = 1
+    TEXT = 2
+    # From here on, a cell holds a value.
+    NUMBER = 3
+    MEASURE = 4  # A number with a unit in letters, which a name such as "2020 sales" resembles.
+    DATE = 5
+
+
+SPREADSHEET_ERROR = r"#[A-Z/0_]{3,12}[!?]|#N/?[AVD]|#{3,}|Err:\d+"
+MISSING = (
+    rf"{SPREADSHEET_ERROR}|[-–—−.*?_/:=+…]+|\\N|"
+    r"(?i:[<(]?n[./]?[ad]\.?[>)]?|-?nan|nat|null|none|nil|missing|unknown|no data|[-+]?inf(inity)?)"
+)
+
+SPACE = "[ \u00a0\u202f\u2009]"
+SIGN = "[-+−–]"
+CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|CAD|AUD|INR|JPY|Rs\.?|kr\.?)"
+UNIT = r"(?:[%‰°º]|[°º]?[A-Za-zµμΩÅłč]{1,10}[²³23]?(?:[/·][A-Za-zµμ]{1,5}[²³23]?){0,2}\.?)"
+FLAG = r"(?:[*#†‡]+|\[\w{1,3}\])"
+
+
+def digits(decimal: str) -> str:
+    """An unsigned number with this decimal mark. Thousands may be grouped, also in lakhs."""
+    group, fraction = (",", r"\.\d*") if decimal == "." else (r"\.", r",\d+")
+    grouped = rf"[1-9]\d{{0,2}}(?:(?:{group}|['’]|{SPACE})\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
+    return rf"(?:(?:{grouped}|\d+)(?:{fraction})?|[{decimal}]\d+)(?:[eED][-+−]?\d+)?"
+
+
+def number(body: str, before: str, after: str) -> str:
+    """`body` with its sign, or an accountant's brackets, and what may stand on either side."""
+    lead, tail = f"(?:{before}{SPACE}*)?", f"(?:{SPACE}?{after})?"
+    signed = rf"(?:{SIGN}{SPACE}?{lead}|{lead}{SIGN}?){body}{tail}"
+    return rf"""(?:'|=")?(?:{signed}|{lead}\({lead}{body}{tail}\))['"]?(?: ?{FLAG})?"""
+
+
+ANY_DIGITS = f"(?:{digits('.')}|{digits(',')})"
+MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+WEEKDAY = r"(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? "
+CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d+)?(?:" + SPACE + r"?[AaPp]\.?[Mm]\.?)?"
+ZONE = r" ?(?:Z|[A-Z]{3,4})?(?:[-+]\d\d:?(?:\d\d)?)?"
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+CALENDAR_DAY = (
+    r"(?:\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}|[12]\d{3}(?:[-/M]\d\d|[- ]?Q[1-4])|"
+    rf"(?:\d\d?/|\d\d-|Q[1-4][- ])[12]\d{{3}}|\d{{4}}[-/ ]{MONTH}(?:[-/ ]\d\d?)?|"
+    rf"(?:{_DAY}[-/. ]*{MONTH}|{MONTH}(?:[-/ ]{_DAY})?)[-/, ]*\d\d(?:\d\d)?)"
+)
+
+_PATTERNS = [
+    (Kind.NUMBER, r"-?\d+(?:[.,]\d+)?"),  # Nearly every cell of most files, so it goes first.
+    (Kind.NUMBER, number(ANY_DIGITS, CURRENCY, f"(?:%|{CURRENCY})")),
+    (Kind.MISSING, MISSING),
+    (Kind.DATE, f"(?:{WEEKDAY})?{CALENDAR_DAY}(?:(?:T|,? +){CLOCK}{ZONE})?|{CLOCK}"),
+    (Kind.MEASURE, number(ANY_DIGITS, CURRENCY, UNIT)),
+]
+
+
+def as_mask(flags: pa.Array) -> Mask:
+    return np.array(flags, dtype=bool)
+
+
+def matches(cells: pa.Array, pattern: str) -> Mask:
+    return as_mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def is_filled(cells: pa.Array) -> Mask:
+    return np.asarray(pc.binary_length(cells)) > 0
+
+
+def classify(cells: pa.Array) -> Kinds:
+    """Each pattern sees only the cells that the earlier ones did not claim."""
+    unclaimed = is_filled(cells)
+    kinds = unclaimed * np.int8(Kind.TEXT)
+    for kind, pattern in _PATTERNS:
+        if not unclaimed.any():
+            break
+        found = matches(cells if unclaimed.all() else cells.filter(unclaimed), pattern)
+        kinds[unclaimed] = np.where(found, np.int8(kind), np.int8(Kind.TEXT))
+        unclaimed = kinds == Kind.TEXT
+    return kinds
+
+
+def spread(cells: pa.Array, size: int) -> pa.Array:
+    """At most `size` cells, from the first to the last."""
+    if len(cells) <= size:
+        return cells
+    return cells.take(np.linspace(0, len(cells) - 1, size).astype(int))

@@ -1,0 +1,227 @@
+"""Each column takes the reading that fits nearly all its cells."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linreg_app.tables.cells import CLOCK, CURRENCY, FLAG, Kind, Kinds, as_mask, matches
+from linreg_app.tables.dates import COMPACT_DAY, clock_seconds, parse_dates
+from linreg_app.tables.missing import find_codes, missing_labels, spelled
+from linreg_app.tables.numbers import common_unit, decimal_mark, likelier_mark, parse_numbers
+from linreg_app.tables.table import ColumnType, Decision, Indices, Mask, Overrides, Vector
+from linreg_app.tables.wording import count, listed, on_lines, quoted
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A decision about one column. Equal findings of several columns share a sentence."""
+
+    sentence: str  # With {} where the columns are named.
+    option: str
+    value: str | bool
+    doubt: bool = False
+    detail: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    type: ColumnType
+    values: Any  # One for each cell that was read.
+    findings: list[Finding]
+    unit: str = ""
+    unreadable: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One column of the table, still as text."""
+
+    name: str
+    cells: pa.Array
+    kinds: Kinds
+    lines: Indices
+
+    def where(self, rows: Mask) -> pa.Array:
+        return self.cells if rows.all() else self.cells.filter(rows)
+
+
+def read_columns(
+    sources: list[Source], separator: str, overrides: Overrides
+) -> tuple[list[Reading], list[Decision]]:
+    marks = [
+        decimal_mark(source.where((source.kinds == Kind.NUMBER) | (source.kinds == Kind.MEASURE)))
+        for source in sources
+    ]
+    # A column that cannot settle its own decimal mark follows the others, if they agree.
+    settled = set(marks) & {".", ","}
+    shared = settled.pop() if len(settled) == 1 else "?"
+    readings = [
+        _read_column(source, mark, shared, separator, overrides)
+        for source, mark in zip(sources, marks, strict=True)
+    ]
+    columns: dict[Finding, dict[str, str]] = defaultdict(dict)
+    for source, reading in zip(sources, readings, strict=True):
+        for finding in reading.findings:
+            columns[finding][source.name] = quoted(source.name) + finding.detail
+    return readings, [
+        Decision(
+            listed([*named.values()]).join(finding.sentence.rsplit("{}", 1)),
+            finding.option,
+            finding.value,
+            tuple(named),
+            finding.doubt,
+        )
+        for finding, named in columns.items()
+    ]
+
+
+def _read_column(
+    source: Source, mark: str, shared_mark: str, separator: str, overrides: Overrides
+) -> Reading:
+    name, written = source.name, source.kinds >= Kind.TEXT
+    cells, n_written = source.where(written), int(written.sum())
+    n_dates = int((source.kinds == Kind.DATE).sum())
+    forced = overrides.types.get(name)
+    mostly_words = 2 * int((source.kinds == Kind.TEXT).sum()) > n_written
+    only_signs = not n_written and matches(source.cells, r"\++").any()
+    if forced == "text" or (not forced and (mostly_words or only_signs)):
+        return _as_text(source, overrides)
+
+    if 2 * n_dates > n_written and matches(cells[:20], CLOCK).mean() > 0.5:
+        reading = _as_clock(cells)
+    elif forced == "date" or (not forced and (2 * n_dates > n_written or _is_compact(cells))):
+        reading = _as_dates(cells, overrides.day_first.get(name))
+    else:
+        reading = _as_numbers(cells, mark, shared_mark, separator, overrides.decimal.get(name))
+
+    failed = pd.isna(reading.values)
+    n_failed, findings = int(failed.sum()), reading.findings
+    if not forced and not _fits(cells, failed):
+        text = _as_text(source, overrides)
+        mixed = f"Read {{}} as text, since too many cells are not {reading.type}s of one kind."
+        detail = f" ({quoted(cells[int(failed.argmax())].as_py())}, for example)"
+        text.findings.append(Finding(mixed, "types", "text", n_failed < n_written / 2, detail))
+        return text
+
+    values = np.full(len(written), None, dtype=reading.values.dtype)
+    values[written] = reading.values
+    unreadable = np.flatnonzero(written)[failed]
+    if n_failed:
+        example = quoted(source.cells[unreadable[0]].as_py())
+        detail = f" ({on_lines(source.lines[unreadable])}, for example {example})"
+        sentence = f"Read cells that are not {reading.type}s as missing in {{}}."
+        findings.append(Finding(sentence, "types", reading.type, 10 * n_failed > n_written, detail))
+    signs = source.kinds == Kind.MISSING
+    if signs.any():
+        found = listed([quoted(sign) for sign in sorted(source.where(signs).unique().to_pylist())])
+        detail = f" ({count(int(signs.sum()), 'row')})"
+        findings.append(
+            Finding(f"Read {found} as missing in {{}}.", "types", reading.type, detail=detail)
+        )
+    if reading.type == "number" and not re.fullmatch(CURRENCY, reading.unit):
+        findings += _blank_codes(values, overrides.codes_missing.get(name))
+    return Reading(reading.type, values, findings, reading.unit, unreadable)
+
+
+def _fits(cells: pa.Array, failed: Mask) -> bool:
+    """Few cells fail, or those that do repeat a word or two among many different values."""
+    n_failed = int(failed.sum())
+    if 10 * n_failed <= len(cells):
+        return True
+    n_words, n_values = (len(cells.filter(rows).unique()) for rows in (failed, ~failed))
+    return n_values > n_failed if n_failed <= 2 else n_values >= 5 * n_words
+
+
+def _is_compact(cells: pa.Array) -> bool:
+    """Whether every cell is a date such as 20240131."""
+    first = cells[0].as_py() if len(cells) else ""
+    return bool(re.fullmatch(COMPACT_DAY, first) and matches(cells, COMPACT_DAY).all())
+
+
+def _as_numbers(
+    cells: pa.Array, own_mark: str, shared_mark: str, separator: str, chosen_mark: str | None
+) -> Reading:
+    mark, doubt = chosen_mark or (shared_mark if own_mark == "?" else own_mark or "."), False
+    if mark == "?":
+        mark, doubt = likelier_mark(cells, separator)
+    unit = common_unit(cells)
+    values = parse_numbers(cells, mark, unit)
+    values[np.isinf(values)] = np.nan
+
+    # What the cells hold besides digits is seen at a glance in their bytes.
+    text = cells.buffers()[2].to_pybytes() if len(cells) else b""
+    findings = []
+    if own_mark and (mark == "," or doubt or chosen_mark or b"," in text):
+        seen = "," if b"," in text else "."
+        role = "the decimal mark" if seen == mark else "a thousands mark"
+        sentence = f"Read the {'comma' if seen == ',' else 'point'} as {role} in {{}}."
+        findings.append(Finding(sentence, "decimal", mark, doubt))
+    if unit:
+        sentence = f"Took {quoted(unit)} as the unit, and kept the numbers as written, in {{}}."
+        findings.append(Finding(sentence, "types", "number"))
+    if any(sign.encode() in text for sign in "*#†‡[") and matches(cells, f".*\\d ?{FLAG}").any():
+        sentence = "Kept the numbers that have a footnote mark, such as *, in {}."
+        findings.append(Finding(sentence, "types", "number"))
+    if b"(" in text and (values < 0).any():
+        findings.append(Finding("Read numbers in brackets as negative in {}.", "types", "number"))
+    return Reading("number", values, findings, unit)
+
+
+def _as_dates(cells: pa.Array, day_first: bool | None) -> Reading:
+    dates = parse_dates(cells, day_first)
+    if dates.day_first is None:
+        return Reading("date", dates.values, [Finding("Read {} as dates.", "types", "date")])
+    sentence = f"Read {{}} as dates with the {'day' if dates.day_first else 'month'} first."
+    if dates.doubt:
+        sentence += " The other order would fit too."
+    finding = Finding(sentence, "day_first", dates.day_first, dates.doubt)
+    return Reading("date", dates.values, [finding])
+
+
+def _as_clock(cells: pa.Array) -> Reading:
+    seconds = clock_seconds(cells)
+    has_seconds = matches(cells, ".*:.*:.*")
+    if has_seconds.any():
+        # Among times such as 1:02:10, the time 59:30 is in minutes and seconds.
+        is_short = ~has_seconds & (np.nanmax(seconds[~has_seconds], initial=0) >= 24 * 3600)
+        values, unit = np.where(is_short, seconds / 60, seconds), "seconds"
+    else:
+        values, unit = seconds / 60, "minutes if h:mm, seconds if m:ss"
+    return Reading("number", values, [Finding(f"Read {{}} as {unit}.", "types", "number")], unit)
+
+
+def _as_text(source: Source, overrides: Overrides) -> Reading:
+    gaps, findings = source.kinds == Kind.EMPTY, []
+    if (source.kinds == Kind.MISSING).any():
+        signs = source.where(source.kinds == Kind.MISSING).unique()
+        found = missing_labels(signs, source.where(source.kinds >= Kind.TEXT)[:1000].unique())
+        are_missing = overrides.codes_missing.get(source.name, bool(found))
+        found = found or signs.to_pylist()
+        named = listed([quoted(sign) for sign in sorted(found)])
+        rows = as_mask(pc.is_in(source.cells, pa.array(found)))
+        gaps |= rows & are_missing
+        sentence = f"Read {named} as {'missing' if are_missing else 'a label'} in {{}}."
+        detail = f" ({count(int(rows.sum()), 'row')})"
+        findings.append(Finding(sentence, "codes_missing", are_missing, detail=detail))
+    return Reading("text", pd.array(pc.if_else(gaps, None, source.cells), dtype="str"), findings)
+
+
+def _blank_codes(values: Vector, chosen: bool | None) -> list[Finding]:
+    findings = []
+    for code, is_plain in find_codes(values).items():
+        rows, is_missing = values == code, is_plain if chosen is None else chosen
+        if is_missing:
+            values[rows] = np.nan
+            sentence = f"Read {spelled(code)} as missing in {{}}."
+        else:
+            sentence = f"Kept {spelled(code)} as a number in {{}}, though it may mean missing."
+        detail = f" ({count(int(rows.sum()), 'row')})"
+        doubt = chosen is None and not is_plain
+        findings.append(Finding(sentence, "codes_missing", is_missing, doubt, detail))
+    return findings

@@ -1,0 +1,122 @@
+"""A column of dates, or of times on a clock."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from linreg_app.tables.cells import CALENDAR_DAY, CLOCK, WEEKDAY, ZONE, matches, spread
+from linreg_app.tables.table import Vector
+
+Moments = NDArray[np.datetime64]
+
+COMPACT_DAY = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
+# Spellings are first reduced to numbers and three-letter months, with a space between them.
+_REWRITES = [
+    (r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3"),
+    (r"^(Q\d).(\d{4})$", r"\2\1"),
+    *((f"Q{quarter + 1}", f" {3 * quarter + 1}") for quarter in range(4)),
+    (r"(\d)(?:st|nd|rd|th|M)(\d|\b)", r"\1 \2"),
+    (r"([A-Za-z]{3})[a-z]*", r" \1 "),
+    (r"[-/., ]+", " "),
+]
+_IN_ONE_ORDER = ["%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y"]
+_IN_ONE_ORDER += ["%Y %m", "%m %Y", "%b %Y", "%Y %b", "%b %y"]
+
+
+@dataclass(frozen=True, eq=False)
+class Dates:
+    values: Moments
+    day_first: bool | None = None  # None if the spelling leaves no choice.
+    doubt: bool = False
+
+
+def parse_dates(cells: pa.Array, day_first: bool | None) -> Dates:
+    """NaT for a cell that is no date. Times with an offset are moved to UTC."""
+    try:
+        spread(cells, 20).cast(pa.timestamp("us"))  # A cast is slow to fail.
+        return Dates(np.array(cells.cast(pa.timestamp("us"))))
+    except pa.ArrowInvalid:
+        pass
+    day = f"(?:{WEEKDAY})?(?P<day>{CALENDAR_DAY}|{COMPACT_DAY})"
+    parts = pc.extract_regex(cells, f"^{day}(?:(?:T|,? +)(?P<clock>{CLOCK})(?P<zone>{ZONE}))?$")
+    days, clocks, zones = (part.fill_null("").dictionary_encode() for part in parts.flatten())
+    dates = _parse_days(days.dictionary, day_first)
+    seconds = np.nan_to_num(clock_seconds(clocks.dictionary))[clocks.indices]
+    seconds -= _offset_seconds(zones.dictionary)[zones.indices]
+    values = dates.values[days.indices] + (seconds * 1e6).round().astype("timedelta64[us]")
+    return Dates(values, dates.day_first, dates.doubt)
+
+
+def _parse_days(spellings: pa.Array, day_first: bool | None) -> Dates:
+    dotted_or_padded = matches(spellings, r"\d+\..*|\d\d.\d\d.\d+|").all()
+    for pattern, replacement in _REWRITES:
+        spellings = pc.replace_substring_regex(spellings, pattern, replacement)
+    words = pd.Series(pc.ascii_trim_whitespace(spellings), dtype="str")
+    plain = _try_formats(words, _IN_ONE_ORDER, np.full(len(words), np.datetime64("NaT", "us")))
+    by_order = {
+        True: _try_formats(words, ["%d %m %Y", "%d %m %y"], plain),
+        False: _try_formats(words, ["%m %d %Y", "%m %d %y"], plain),
+    }
+    n_unread = {order: np.isnat(values).sum() for order, values in by_order.items()}
+    if min(n_unread.values()) == np.isnat(plain).sum():
+        return Dates(plain)
+    if day_first is not None:
+        return Dates(by_order[day_first], day_first)
+    # If both orders fit, the one that steps more evenly is likelier, and then the local habit.
+    order = min(
+        by_order,
+        key=lambda order: (
+            n_unread[order],
+            _unevenness(by_order[order]),
+            order != dotted_or_padded,
+        ),
+    )
+    is_open = n_unread[True] == n_unread[False]
+    differ = not np.array_equal(by_order[True], by_order[False], equal_nan=True)
+    return Dates(by_order[order], order, doubt=bool(is_open and differ))
+
+
+def _try_formats(words: "pd.Series[str]", formats: list[str], known: Moments) -> Moments:
+    values = known.copy()
+    for spelling in formats:
+        unread = np.isnat(values) & words.str.fullmatch(_outline(spelling)).to_numpy()
+        if unread.any():
+            parsed = pd.to_datetime(words[unread], format=spelling, errors="coerce")
+            if "%y" in spelling:  # "65" is 1965, and "30" is 2030.
+                parsed = parsed.mask(parsed.dt.year >= 2050, parsed - pd.DateOffset(years=100))
+            values[unread] = parsed.to_numpy("datetime64[us]")
+    return values
+
+
+def _outline(spelling: str) -> str:
+    fields = {"%Y": r"\d{4}", "%b": "[A-Za-z]{3}", "%y": r"\d\d"}
+    return " ".join(fields.get(field, r"\d\d?") for field in spelling.split())
+
+
+def _unevenness(values: Moments) -> int:
+    steps = np.abs(np.diff(values[~np.isnat(values)]).astype("timedelta64[D]").astype(float))
+    return round(steps.std() / steps.mean()) if steps.any() else 0
+
+
+def clock_seconds(cells: pa.Array) -> Vector:
+    """h:mm or h:mm:ss as seconds since midnight, and NaN for anything else."""
+    pattern = r"^(?P<h>\d{1,3}):(?P<m>[0-5]\d(?:[.,]\d+)?)(?::(?P<s>\d\d(?:[.,]\d+)?))?"
+    *fields, half = pc.extract_regex(cells, pattern + r"\W?(?P<half>[AaPp]?)\.?[Mm]?\.?$").flatten()
+    hours, minutes, seconds = (_to_float(pc.replace_substring(part, ",", ".")) for part in fields)
+    half = np.array(pc.ascii_lower(half).fill_null(""))
+    hours = np.where(half == "", hours, hours % 12 + 12 * (half == "p"))
+    return 3600 * hours + 60 * minutes + seconds
+
+
+def _offset_seconds(zones: pa.Array) -> Vector:
+    parts = pc.extract_regex(zones, r"(?P<sign>[-+])(?P<h>\d\d):?(?P<m>\d*)").flatten()
+    sign = np.where(np.array(parts[0].fill_null("")) == "-", -1, 1)
+    return np.nan_to_num(sign * (3600 * _to_float(parts[1]) + 60 * _to_float(parts[2])))
+
+
+def _to_float(digits: pa.Array) -> Vector:
+    return np.array(pc.ascii_lpad(digits, 1, "0").cast(pa.float64()), dtype=float)

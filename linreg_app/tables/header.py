@@ -1,0 +1,173 @@
+"""The names and units of the columns, from the rows above the data."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from linreg_app.tables.cells import Kind
+from linreg_app.tables.grid import Grid
+from linreg_app.tables.layout import Shape
+from linreg_app.tables.table import Mask, Overrides
+
+MOST_ROWS = 5
+YEAR = r"(1[89]|20)\d\d"
+BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
+UNIT = re.compile(
+    r"[kMGcmµμunhd]?(m|g|s|[lL]|V|A|W|Wh|J|N|Pa|Hz|K|M|mol|bar|Ω)[²³23]?|.*[%°$€£²³].{0,4}|"
+    r"\w{1,4}/\w{1,4}(\^?\d)?|[CFht-]|(?i:deg ?[cf]?|pp[mb]|min|secs?|hrs?|yrs?|in|ft|lbs?|oz|mph|"
+    r"rpm|bpm|psi|k?cal|db|usd|eur|gbp|mmhg|units?|percent|counts?|(second|minute|hour|day|week|"
+    r"month|year|metre|meter|gram|degree|dollar|mile|volt|thousand|million)s)"
+)
+
+
+@dataclass(frozen=True)
+class Header:
+    rows: list[int]
+    first: int  # The first row of data.
+    names: list[str]  # "" where the file gives none.
+    units: list[str]
+    row_names: bool | None  # None if the header is as long as the rows.
+
+
+def find_header(grid: Grid, shape: Shape, first: int, overrides: Overrides) -> Header:
+    body = grid.kinds[first : max(first, shape.anchor) + 200]
+    needs_name = 2 * np.count_nonzero(body, axis=0) > np.count_nonzero(body.any(axis=1))
+    above = np.flatnonzero((grid.kinds[:first] >= Kind.TEXT).any(axis=1))[::-1].tolist()
+    rows = _header_rows(grid, above, needs_name)
+
+    wanted = overrides.header_rows
+    can_move = overrides.first_line is None and wanted != 0 and first + 1 < len(grid.lines)
+    if can_move and ((wanted and not rows) or _reads_as_names(grid, shape, first, bool(rows))):
+        above, first = [first, *above], first + 1
+        rows = _header_rows(grid, above, needs_name) or above[:1]
+    if wanted is not None:
+        rows = above[:wanted][::-1]
+
+    texts = [_clean(grid.row(row)) for row in rows]
+    row_names, width = None, grid.n_fields[shape.anchor]
+    if rows and grid.n_fields[rows].max() == width - 1 and needs_name[width - 1 : width].any():
+        labels = grid.columns[0][first : first + 20].to_pylist()
+        row_names = overrides.row_names
+        if row_names is None:
+            row_names = len(set(labels)) == len(labels)
+        if row_names:
+            texts = [["", *cells[:-1]] for cells in texts]
+    return Header(rows, first, *_join(texts, len(grid.columns)), row_names)
+
+
+def _header_rows(grid: Grid, above: list[int], needs_name: Mask) -> list[int]:
+    """The rows just above the data, if together they name most columns."""
+    rows = above[:1]
+    for row in above[1:MOST_ROWS]:
+        if not _belongs(grid, row, rows, needs_name):
+            break
+        rows.insert(0, row)
+    named = np.count_nonzero(grid.kinds[rows], axis=0)[needs_name] > 0
+    # Of two columns, the first is often an index with no name.
+    return rows if 2 * named.sum() > len(named) or named.tolist() == [False, True] else []
+
+
+def _belongs(grid: Grid, row: int, below: list[int], needs_name: Mask) -> bool:
+    """Whether this row adds what the rows below lack: absent names, or the names of units."""
+    cells, lower = _clean(grid.row(row)), [_clean(grid.row(taken)) for taken in below]
+    is_title = not any(cells[1:])
+    is_set_apart = not grid.kinds[row + 1 : below[0]].any(axis=1).all()
+    if is_title or (is_set_apart and any(lower[0][1:])):
+        return False
+    own = [cell for cell in compress(cells, needs_name) if cell]
+    names = [name for name in compress(_join(lower, len(cells))[0], needs_name) if name]
+    n_needed = int(needs_name.sum())
+    if len(own) > len(names) or (_is_units(lower[0]) and 2 * len(own) > n_needed):
+        return True
+    is_remark = cells[0].endswith(":") or grid.columns[0][row].as_py().startswith("#")
+    is_wider = grid.n_fields[row] > grid.n_fields[below].max()
+    if is_remark or is_wider or (grid.kinds[row] == Kind.DATE).any():
+        return False
+    has_repeats = len(set(names)) < len(names)
+    return has_repeats or (len(set(own)) == n_needed > 2 and grid.kinds[row].max() == Kind.TEXT)
+
+
+def _reads_as_names(grid: Grid, shape: Shape, row: int, has_rival: bool) -> bool:
+    """Whether a row with numbers in it is the header: years, wavelengths, or pandas' 0, 1, 2."""
+    of_values = np.flatnonzero(shape.kinds >= Kind.NUMBER)
+    kinds, below = grid.kinds[row, of_values], grid.kinds[row + 1 : row + 200, of_values]
+    if not has_rival and ((kinds >= Kind.TEXT) & (below != kinds).all(axis=0) & below.any(0)).any():
+        return True
+    cells = grid.row(row)
+    numbered = [column for column in of_values if re.fullmatch(r"\d{1,9}", cells[column])]
+    if not numbered or len(numbered) < np.count_nonzero(kinds) - 1:
+        return False
+    numbers = [int(cells[column]) for column in numbered]
+    values = [
+        cell
+        for column in numbered[:20]
+        for cell in grid.columns[column][row + 1 : row + 50].to_pylist()
+        if cell
+    ]
+
+    def is_rare(pattern: str) -> bool:
+        return 4 * sum(bool(re.fullmatch(pattern, cell)) for cell in values) <= len(values)
+
+    if all(re.fullmatch(YEAR, str(n)) for n in numbers) and len(set(numbers)) == len(numbers):
+        return is_rare(YEAR) and (len(numbers) > 1 or (not has_rival and not cells[0].isdigit()))
+    steps = set(np.diff(numbers))
+    if has_rival or len(steps) != 1 or 0 in steps:
+        return False
+    if numbers == list(range(len(numbers))):
+        return not cells[0] or is_rare(r"-?\d+")
+    return len(numbers) > 3 and is_rare(r"-?\d+")
+
+
+def _clean(cells: list[str]) -> list[str]:
+    cells = [" ".join(cell.replace("\ufeff", "").split()) for cell in cells]
+    first = next((position for position, cell in enumerate(cells) if cell), 0)
+    cells[first] = re.sub(r"^#+ ?(?!of\b)(?=\w)", "", cells[first])
+    return cells
+
+
+def _is_units(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    n_units = sum(bool(BRACKETED.fullmatch(cell) or UNIT.fullmatch(cell)) for cell in filled)
+    return n_units > 0 and 2 * n_units >= len(filled)
+
+
+def _join(texts: list[list[str]], width: int) -> tuple[list[str], list[str]]:
+    """Each column's name, read downwards, and its unit."""
+    units = [""] * width
+    parts: list[list[str]] = []
+    for cells in texts:
+        if parts and _is_units(cells) and not any(units):
+            found = [BRACKETED.fullmatch(cell) for cell in cells]
+            if any(found):  # Then a word without brackets is part of the name.
+                units = [(match[1] or match[2] or "") if match else "" for match in found]
+                parts.append(
+                    ["" if match else cell for match, cell in zip(found, cells, strict=True)]
+                )
+            else:
+                units = cells
+        elif not (parts and parts[0][0] and not any(cells[1:])):  # Not the title of a section.
+            parts.append(list(cells))
+    if len(parts) > 1 and sum(map(bool, parts[0])) < sum(map(bool, parts[1])):
+        # The name of a group holds for the columns to its right.
+        for column in range(1, width):
+            if parts[1][column] and not parts[0][column]:
+                parts[0][column] = parts[0][column - 1]
+    names = [" ".join(dict.fromkeys(filter(None, words))) for words in zip(*parts, strict=True)]
+    return names or [""] * width, [unit.strip("- ") for unit in units]
+
+
+def distinct_names(names: dict[int, str]) -> dict[int, str]:
+    """An empty name becomes "column 3", and a second "x" becomes "x (2)"."""
+    taken, seen = set(names.values()), Counter[str]()
+    result = {}
+    for number, (position, given) in enumerate(names.items(), 1):
+        name = base = given or f"column {number}"
+        while seen[name] or (name != given and name in taken):
+            seen[base] = max(seen[base], 1) + 1
+            name = f"{base} ({seen[base]})"
+        seen[name] += 1
+        result[position] = name
+    return result

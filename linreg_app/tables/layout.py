@@ -1,0 +1,122 @@
+"""Where the table is: the longest run of rows of one shape, and all that continues it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_app.tables.cells import Kind, Kinds
+from linreg_app.tables.grid import Grid
+from linreg_app.tables.limits import SPARE_LINES, TableError
+from linreg_app.tables.table import Indices, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """What each column of the table holds, and how well each row of the grid agrees."""
+
+    kinds: Kinds  # By column.
+    anchor: int  # A row that is surely in the table.
+    n_filled: Indices  # From here on, by row.
+    n_values: Indices  # Values in the columns of values.
+    n_words: Indices  # Text in the columns of values.
+    typical: Mask  # Well filled, and with every value of its column's kind.
+
+    @property
+    def plausible(self) -> Mask:
+        """Rows that are data if they stand next to data."""
+        labels_only = (self.n_words == 0) & (self.n_filled > 1)
+        return np.where(self.n_values > 0, self.n_values >= self.n_words, labels_only)
+
+    @property
+    def heading(self) -> Mask:
+        return (self.n_words > self.n_values) & (self.n_filled >= min(2, len(self.kinds)))
+
+
+def find_shape(grid: Grid, start: int | None) -> Shape:
+    """The shape of the longest run of like rows, or of the run at `start` if that is given."""
+    offset = start or 0
+    head = grid.kinds[offset : offset + SPARE_LINES]
+    valued = np.flatnonzero((head >= Kind.NUMBER).any(axis=1))
+    if not len(valued):
+        raise TableError(
+            "No rows of numbers were found. A table needs a column for each variable, with one "
+            "row of values for each observation."
+        )
+    run = _best_run(head, valued, first=start is not None)
+    kinds = _commonest_kinds(head[run])
+    kinds = np.where(kinds == Kind.EMPTY, _commonest_kinds(head[valued[valued >= run[0]]]), kinds)
+    if not (kinds >= Kind.NUMBER).any():
+        kinds = head[run[-1]]
+
+    in_values = grid.kinds[:, kinds >= Kind.NUMBER]
+    n_filled = np.count_nonzero(grid.kinds, axis=1)
+    n_values = np.count_nonzero(in_values >= Kind.NUMBER, axis=1)
+    n_words = np.count_nonzero(in_values == Kind.TEXT, axis=1)
+    agrees = ((in_values <= Kind.MISSING) | (in_values == kinds[kinds >= Kind.NUMBER])).all(axis=1)
+    typical = agrees & (n_values > 0) & (2 * n_filled > np.median(n_filled[run + offset]))
+    anchor = int(run[typical[run + offset].argmax()]) + offset
+    typical[anchor] = True
+    return Shape(kinds, anchor, n_filled, n_values, n_words, typical)
+
+
+def _best_run(kinds: Kinds, valued: Indices, first: bool) -> Indices:
+    """Neighbours are alike if they are about as full, and have values in the same columns."""
+    value, text = kinds[valued] >= Kind.NUMBER, kinds[valued] == Kind.TEXT
+    n_filled = np.count_nonzero(kinds[valued], axis=1)
+    shared = (value[1:] & value[:-1]).sum(axis=1)
+    clashes = ((value[1:] & text[:-1]) | (text[1:] & value[:-1])).sum(axis=1)
+    adjacent = np.diff(np.cumsum(kinds.any(axis=1))[valued]) == 1
+    as_full = (n_filled[1:] <= 2 * n_filled[:-1]) & (n_filled[:-1] <= 2 * n_filled[1:])
+    runs = np.cumsum(np.r_[False, ~(adjacent & as_full & (shared > clashes))])
+    # Rows times columns of values, so that a long list of settings loses to a short table.
+    sizes = np.bincount(runs, weights=value.sum(axis=1) * n_filled) * np.bincount(runs) ** 0.5
+    return valued.compress(runs == (0 if first else sizes.argmax()))
+
+
+def _commonest_kinds(kinds: Kinds) -> Kinds:
+    """By column, leaving gaps aside. A tie goes to the number."""
+    order = [Kind.NUMBER, Kind.DATE, Kind.MEASURE, Kind.TEXT]
+    counts = np.array([(kinds == kind).sum(axis=0) for kind in order])
+    commonest = np.array(order)[counts.argmax(axis=0)]
+    return np.where(counts.any(axis=0), commonest, Kind.EMPTY).astype(np.int8)
+
+
+def first_row(grid: Grid, shape: Shape) -> int:
+    """Go up from the anchor to the header, past its repeats and past rows such as "Ann, absent"."""
+    heading = shape.heading
+    headings = np.flatnonzero(heading[: shape.anchor])
+    texts = list(zip(*(cells.take(headings).to_pylist() for cells in grid.columns), strict=True))
+    earliest = dict(zip(texts[::-1], headings[::-1], strict=True))
+    top = -1
+    for row, text in zip(headings[::-1], texts[::-1], strict=True):
+        above = row - 1 - int(heading[:row][::-1].argmin()) if row else 0
+        is_setting = grid.columns[0][above].as_py().endswith(":")
+        among_data = shape.typical[above] and above > headings[0] and not is_setting
+        if earliest[text] == row and not among_data:
+            top = row
+            break
+
+    first = top + 1 + int(shape.typical[top + 1 :].argmax())
+    has_data = shape.plausible & (grid.kinds >= Kind.TEXT).any(axis=1)
+    if top >= 0 and 2 * shape.n_filled[top] > shape.n_filled[shape.anchor]:
+        return top + 1 + int((has_data | shape.typical)[top + 1 :].argmax())
+    # With no header to mark the start, a row of one cell is a title.
+    while first > top + 1 and has_data[first - 1] and shape.n_filled[first - 1] > 1:
+        first -= 1
+    return first
+
+
+def last_row(grid: Grid, shape: Shape, first: int, repeats: Mask) -> int:
+    """The last row of data, before any footnotes and before a table with another header."""
+    after_break = np.r_[False, (shape.n_filled <= 1)[:-1] & (shape.n_values == 0)[:-1]]
+    end = len(grid.lines)
+    for row in np.flatnonzero(shape.heading & after_break & ~repeats)[:SPARE_LINES]:
+        if row > max(first, shape.anchor) and len(shape.kinds) > 1:
+            names = [cell for cell in grid.row(row) if cell]
+            if len(set(names)) == len(names) and not names[0].startswith("#"):
+                end = row
+                break
+    sure = shape.typical | ((shape.n_values > 0) & (shape.n_words == 0))
+    last = max(first, end - 1 - int(sure[:end][::-1].argmax()))
+    continues = (shape.plausible & (grid.kinds >= Kind.TEXT).any(axis=1))[last + 1 : end]
+    return last + int(np.r_[continues, False].argmin())

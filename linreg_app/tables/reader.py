@@ -1,0 +1,143 @@
+"""The steps from bytes to a table: grid, layout, header, rows, columns."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from linreg_app.tables.columns import Source, read_columns
+from linreg_app.tables.grid import Grid
+from linreg_app.tables.header import Header, distinct_names, find_header
+from linreg_app.tables.layout import Shape, find_shape, first_row, last_row
+from linreg_app.tables.limits import MAX_BYTES, MEGABYTE, TableError, check_size
+from linreg_app.tables.odd_rows import SUMMARY_REASON, odd_by_shape, repeats_of_header, summaries
+from linreg_app.tables.table import Column, Decision, Indices, Mask, Overrides, Table
+from linreg_app.tables.text import read_text
+from linreg_app.tables.wording import count, listed, on_lines, quoted
+from linreg_app.tables.workbook import is_workbook, read_workbook
+
+REPEAT_REASON = "the header again"
+
+
+def read_table(content: bytes, file_name: str, **overrides: Any) -> Table:
+    """Read the table in a text file or a workbook, or raise `TableError`.
+
+    The format is told from the content, since names mislead. The keywords are those of `Overrides`.
+    """
+    chosen = Overrides(**overrides)
+    if len(content) > MAX_BYTES:
+        raise TableError(
+            f"{quoted(file_name)} is larger than {MAX_BYTES // MEGABYTE} MB, which is the limit. "
+            "Save the rows and columns that you need as a new file."
+        )
+    if is_workbook(content):
+        grid, decisions, sheets = read_workbook(content, chosen.sheet)
+    else:
+        (grid, decisions), sheets = read_text(content, chosen), []
+
+    start = None if chosen.first_line is None else int(grid.lines.searchsorted(chosen.first_line))
+    shape = find_shape(grid, start)
+    header = find_header(grid, shape, first_row(grid, shape) if start is None else start, chosen)
+    repeats = repeats_of_header(grid, header)
+    if chosen.last_line is None:
+        last = last_row(grid, shape, header.first, repeats)
+    else:
+        last = int(grid.lines.searchsorted(chosen.last_line, side="right")) - 1
+    kept, odd = _data_rows(grid, shape, header, last, repeats, chosen.keep_odd_rows)
+
+    used = np.asarray(grid.kinds.any(axis=0, where=kept[:, None]))
+    names = distinct_names({at: name for at, name in enumerate(header.names) if name or used[at]})
+    check_size(int(kept.sum()), len(names))
+    lines = grid.lines[kept]
+    sources = [
+        Source(name, grid.columns[at].filter(kept), grid.kinds[:, at][kept], lines)
+        for at, name in names.items()
+    ]
+    readings, about_columns = read_columns(sources, grid.separator, chosen)
+    frame = pd.DataFrame(
+        {name: reading.values for name, reading in zip(names.values(), readings, strict=True)},
+        copy=False,
+    )
+    is_summary = summaries(frame, after_gap=np.r_[False, shape.n_filled[:-1] == 0][kept])
+    odd[SUMMARY_REASON][np.flatnonzero(kept)[is_summary]] = True
+    stays = ~is_summary | chosen.keep_odd_rows
+    columns = {
+        name: Column(
+            reading.type,
+            reading.unit or header.units[at],
+            (np.cumsum(stays) - 1)[reading.unreadable[stays[reading.unreadable]]]
+            if len(reading.unreadable)
+            else reading.unreadable,
+        )
+        for (at, name), reading in zip(names.items(), readings, strict=True)
+    }
+    if not stays.all():
+        frame = frame[stays].reset_index(drop=True)
+
+    odd_lines = {reason: grid.lines[rows] for reason, rows in odd.items() if rows.any()}
+    decisions += _about_extent(grid, shape, header, last)
+    decisions += _about_names(grid, header, names)
+    decisions += _about_odd_rows(odd_lines, chosen.keep_odd_rows)
+    skipped = {} if chosen.keep_odd_rows else odd_lines
+    return Table(frame, columns, lines[stays], skipped, (*decisions, *about_columns), tuple(sheets))
+
+
+def _data_rows(
+    grid: Grid, shape: Shape, header: Header, last: int, repeats: Mask, keep_odd: bool
+) -> tuple[Mask, dict[str, Mask]]:
+    """The rows to read, and by reason the odd ones, each under the first reason that applies."""
+    inside = np.zeros(len(grid.lines), dtype=bool)
+    inside[header.first : last + 1] = True
+    inside &= shape.n_filled > 0
+    if inside.any():
+        check_size(int(inside.sum()), 1)
+        sound, odd = inside.copy(), {}
+        for reason, rows in {
+            REPEAT_REASON: repeats,
+            **odd_by_shape(grid, shape, header, inside),
+        }.items():
+            odd[reason] = rows & sound
+            sound &= ~rows
+        if keep_odd or sound.any():
+            return inside if keep_odd else sound, odd
+    raise TableError("No rows of data were found. Check that rows of values follow the header.")
+
+
+def _about_extent(grid: Grid, shape: Shape, header: Header, last: int) -> list[Decision]:
+    """Skipped lines are a doubt when some of them look like rows of the table."""
+    top, first_line = min([*header.rows, header.first]), int(grid.lines[header.first])
+    n_above, n_below = int(grid.lines[top]) - 1, int(np.count_nonzero(shape.n_filled[last + 1 :]))
+    above = f"The data start on line {first_line:,}."
+    if n_above:
+        above = f"Skipped {count(n_above, 'line')} above the table. {above}"
+    below = f"The data end on line {grid.lines[last]:,}."
+    if n_below:
+        below = f"Skipped {count(n_below, 'line')} below the table. {below}"
+    alike_above, alike_below = int(shape.typical[:top].sum()), int(shape.typical[last + 1 :].sum())
+    return [
+        Decision(above, "first_line", first_line, doubt=alike_above > 2),
+        Decision(below, "last_line", int(grid.lines[last]), doubt=alike_below > 0),
+    ]
+
+
+def _about_names(grid: Grid, header: Header, names: dict[int, str]) -> list[Decision]:
+    if not header.rows:
+        text = "Found no header, so the columns are numbered."
+        return [Decision(text, "header_rows", 0, doubt=True)]
+    what = "names and units" if any(header.units) else "names"
+    text = f"Took the {what} of the columns from {on_lines(grid.lines[header.rows])}."
+    made_up = [quoted(name) for at, name in names.items() if name != header.names[at]]
+    if made_up:
+        text += f" Where a name was empty or repeated, used {listed(made_up)}."
+    decisions = [Decision(text, "header_rows", len(header.rows))]
+    if header.row_names is not None:
+        unnamed = "first column holds row names" if header.row_names else "last column has none"
+        text = f"The header is one name short, so the {unnamed}."
+        decisions.append(Decision(text, "row_names", header.row_names))
+    return decisions
+
+
+def _about_odd_rows(odd_lines: dict[str, Indices], kept: bool) -> list[Decision]:
+    parts = [f"{on_lines(lines)} ({reason})" for reason, lines in odd_lines.items()]
+    text = f"{'Kept' if kept else 'Skipped'} {'; '.join(parts)}."
+    return [Decision(text, "keep_odd_rows", kept)] if parts else []

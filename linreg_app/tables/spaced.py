@@ -1,0 +1,74 @@
+"""Columns set apart by spaces, rewritten with one tab between cells."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linreg_app.tables.cells import as_mask
+from linreg_app.tables.limits import check_size
+from linreg_app.tables.table import Indices
+
+# A quoted phrase is one word, and so is a date with its time.
+WORD = r'"[^"]*"|\d+[-/.]\d+[-/.]\d+ \d+:\d\S*|\S+'
+Span = tuple[int, int]
+
+
+def spaces_to_tabs(lines: pa.Array, sample: pa.Array) -> tuple[bytes, int]:
+    """The new text, and the usual number of cells on a line."""
+    # The mark of a comment moves up to its first word, so that it is not a cell of its own.
+    lines = pc.replace_substring_regex(lines, r"^(\s*)[#%](\s+)", r"\1\2#")
+    words = _words(lines)
+    n_words = np.asarray(pc.list_value_length(words))
+    has_number = as_mask(pc.match_substring_regex(lines, r"(^|\s)[-+.]*\d"))
+    # Prose is no guide to the width: lines count for the share of their characters in digits.
+    lengths = np.asarray(pc.binary_length(pc.ascii_trim(lines, " \t0123456789.-+")))
+    width = int(np.bincount(n_words, weights=has_number * np.where(lengths, 1, 3) + 1e-9).argmax())
+    check_size(1, width)
+    tabbed = pc.binary_join(words, "\t")
+
+    regular = lines.filter((n_words == width) & has_number)
+    spans = _column_spans(regular[len(regular) // 2 :][:100].to_pylist(), width)
+    odd = (n_words != width) & as_mask(pc.match_substring_regex(lines, r"\S"))
+    if spans and odd.any():
+        placed = [_place(line.expandtabs(), spans) for line in lines.filter(odd).to_pylist()]
+        tabbed = pc.replace_with_mask(tabbed, odd, pa.array(placed))
+    whole = pc.binary_join(pa.ListArray.from_arrays([0, len(tabbed)], tabbed), "\n")
+    return whole[0].as_buffer().to_pybytes(), width
+
+
+def _words(lines: pa.Array) -> pa.Array:
+    lines = pc.ascii_trim_whitespace(lines)
+    phrases = as_mask(pc.match_substring_regex(lines, r'"[^"]* |\d \d+:\d'))
+    if not phrases.any():
+        return pc.ascii_split_whitespace(lines)
+    tabbed = pc.replace_substring_regex(lines, rf"({WORD})\s*", "\\1\t")
+    return pc.split_pattern(pc.ascii_rtrim(tabbed, "\t"), "\t")
+
+
+def _column_spans(lines: list[str], width: int) -> list[Span]:
+    """Where each column stands on the line, if the columns are padded to line up."""
+    found = [[word.span() for word in re.finditer(WORD, line.expandtabs())] for line in lines]
+    spans: Indices = np.array([row for row in found if len(row) == width])
+    if not len(spans) or not any("  " in line for line in lines):
+        return []
+    starts, ends = spans[:, :, 0].min(axis=0), spans[:, :, 1].max(axis=0)
+    return list(zip(starts, ends, strict=True)) if np.all(ends[:-1] <= starts[1:]) else []
+
+
+def _place(line: str, spans: list[Span]) -> str:
+    """A line with more or fewer words than usual: each goes to the column that it stands in."""
+    if "  " not in line.strip():  # Prose.
+        return line.strip().replace('"', "")
+    cells = [""] * (len(spans) + 1)
+    column, previous_end = 0, -2
+    for word in re.finditer(WORD, line):
+        start, end = word.span()
+        overlaps = [min(end, right) - max(start, left) for left, right in spans]
+        if max(overlaps) > 0 or start > previous_end + 1:
+            beyond = start > spans[-1][1]
+            column = len(spans) if beyond else overlaps.index(max(overlaps))
+        cells[column] += " " + word[0].strip('"')
+        previous_end = end
+    return "\t".join(cells if cells[-1] else cells[:-1])

@@ -1,0 +1,118 @@
+"""A text file to a grid: its encoding, its separator and its line numbers."""
+
+import csv
+import re
+from collections import Counter
+from itertools import chain
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linreg_app.tables.cells import Kind, classify, is_filled, matches, spread
+from linreg_app.tables.grid import Grid, grid_of_text
+from linreg_app.tables.limits import MAX_COLUMNS, SPARE_LINES, TableError, check_size
+from linreg_app.tables.spaced import spaces_to_tabs
+from linreg_app.tables.table import Decision, Overrides
+
+ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+# The rarer a character is inside cells, the earlier it stands.
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+SAMPLE_LINES = 200
+SAMPLE_CHARACTERS = 2_000  # Of each line: enough to tell the separator, however wide the table is.
+NOT_A_TABLE = "Save the table from your spreadsheet as CSV or .xlsx, or copy its cells and paste."
+
+
+def read_text(content: bytes, overrides: Overrides) -> tuple[Grid, list[Decision]]:
+    text, encoding = _decode(content, overrides.encoding)
+    declared = re.match(rb'"?sep=([\t -~])"?[,;\t ]*\n', text)
+    if declared:
+        text = text[declared.end() - 1 :]
+    # A spreadsheet may save a million rows of bare separators below its data.
+    text = text[: text.find(b"\n", len(text.rstrip(b",;\t\n "))) + 1]
+    check_size(text.count(b"\n") // 2, 1, SPARE_LINES)  # Every other line may be blank.
+    lines = pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()
+    filled = lines.filter(is_filled(lines))
+    if not len(filled):
+        raise TableError("The file is empty. Check that it was saved, and choose it again.")
+    check_size(len(filled), 1, SPARE_LINES)
+
+    sample = spread(filled, SAMPLE_LINES)
+    separator = overrides.separator or (declared[1].decode() if declared else _separator(sample))
+    if separator == " ":
+        text, width = spaces_to_tabs(lines, sample)
+    else:
+        text, width = _tidy(text, lines, sample, separator)
+    check_size(len(filled), width, SPARE_LINES)
+
+    encoding_name = ENCODINGS.get(encoding, encoding)
+    separator_name = SEPARATORS.get(separator, separator)
+    return grid_of_text(text, separator, width), [
+        Decision(f"Read the text as {encoding_name}.", "encoding", encoding),
+        Decision(f"Split the columns at {separator_name}.", "separator", separator),
+    ]
+
+
+def _decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8, with every line ended by a line feed."""
+    candidates = [encoding] if encoding else list(ENCODINGS)
+    # A table is mostly digits and punctuation, which the default threshold takes for noise.
+    best = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=10).best()
+    text = b"" if best is None else str(best).lstrip("\ufeff").rstrip("\0\x1a").encode()
+    if best is None or b"\0" in text:
+        known = " or ".join(ENCODINGS.get(name, name) for name in candidates)
+        raise TableError(f"The file is not a workbook, nor text in {known}. {NOT_A_TABLE}")
+    if re.match(
+        rb'\s*(%PDF|\{\\rtf|<[!?a-zA-Z][^\n]*>\s*[<\n]|(\[\s*)?\{\s*"|\[\s*\[)', text[:999]
+    ):
+        raise TableError(f"This is a document, a web page or JSON, and not a table. {NOT_A_TABLE}")
+    if b"\r" in text:
+        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return text + b"\n", best.encoding
+
+
+def _fields(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        line = line.replace("\t", " ").strip()
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True)) or [""]
+
+
+def _separator(sample: pa.Array) -> str:
+    """The separator that cuts most lines to one width, with whole values in their cells."""
+    lines = pc.utf8_slice_codeunits(sample, 0, SAMPLE_CHARACTERS).to_pylist()
+    scores = {separator: _score(lines, separator) for separator in SEPARATORS}
+    one_column = float(np.sum(classify(pc.utf8_trim_whitespace(sample)) >= Kind.NUMBER))
+    good_enough = 0.7 * max(*scores.values(), one_column)
+    return next((mark for mark, score in scores.items() if score >= good_enough), "\t")
+
+
+def _score(lines: list[str], separator: str) -> float:
+    rows = [row for line in lines if len(row := _fields(line, separator)) > 1]
+    if not rows:
+        return 0.0
+    widths = np.array([len(row) for row in rows])
+    cells = pc.utf8_trim_whitespace(pa.array(chain.from_iterable(rows), pa.string()))
+    kinds = classify(cells)
+    run_together = (kinds == Kind.TEXT) & matches(cells, r"[-+.\d]*\d[,;|\s][-+.,;|\s\d]*")
+    starts = np.cumsum(widths) - widths
+    clean = np.logical_or.reduceat(kinds >= Kind.NUMBER, starts)
+    clean &= ~np.logical_or.reduceat(run_together, starts)
+    return float(np.bincount(widths, weights=np.where(clean, 1, 0.25)).max())
+
+
+def _tidy(text: bytes, lines: pa.Array, sample: pa.Array, separator: str) -> tuple[bytes, int]:
+    """The text as Arrow needs it, and the usual number of fields on a line."""
+    unquoted = pc.replace_substring_regex(sample, '"[^"]*"', "")
+    width = _commonest(pc.count_substring(unquoted, separator)) + 1
+    if width > MAX_COLUMNS:  # Perhaps only because a spreadsheet saved its empty columns.
+        width = _commonest(pc.count_substring(pc.ascii_rtrim(unquoted, separator), separator)) + 1
+        check_size(1, width)
+        text = "\n".join(pc.ascii_rtrim(lines, separator).to_pylist()).encode()
+    if b' "' in text:  # Arrow honours a quote only as the first character of a field.
+        text = re.sub(b'(%b) +"' % re.escape(separator.encode()), rb'\1"', text)
+    return text, width
+
+
+def _commonest(counts: pa.Array) -> int:
+    return int(Counter(counts.to_pylist()).most_common(1)[0][0])
