@@ -91,26 +91,27 @@ def _history(
     position = axes @ start
     errors = stretch * position - surface.aim
     bottom = np.divide(surface.aim, stretch, out=position.copy(), where=stretch > 1e-150)
-    # With more weights than rows, part of the start lies along no axis, and never moves.
-    unmoved = start - position @ axes if len(axes) < len(start) else 0
 
     # Powers go through logarithms, because 1 - step loses a very small step altogether.
     steps = np.minimum(learning_rate, LARGEST_ERROR) * 2 * stretch**2
     shrink = np.minimum(steps, 2 - steps)
     log_factors = np.log1p(-np.minimum(shrink, 1 - 1e-16))[:, None]
-    overshooting = slice(np.count_nonzero(steps > 1))
+    overshooting = slice(0, np.count_nonzero(steps > 1))
+    slow = slice(np.count_nonzero(steps > 0.001), None)
 
     weights, losses = np.empty((len(epochs), len(start))), np.empty(len(epochs))
     for rows in row_blocks(len(epochs), len(start)):
         # The floor keeps clear of the tiniest floats, on which processors are very slow.
         exponents = np.maximum(log_factors * epochs[rows], -300)
-        left, done = np.exp(exponents), -np.expm1(exponents)
-        if overshooting.stop:
-            left[overshooting] *= 1 - 2 * (epochs[rows] & 1)
-            done[overshooting] = 1 - left[overshooting]
+        left = np.exp(exponents)
+        left[overshooting] *= 1 - 2 * (epochs[rows] & 1)
+        done = 1 - left
+        done[slow] = -np.expm1(exponents[slow])
         np.matmul((left * position[:, None] + done * bottom[:, None]).T, axes, out=weights[rows])
         losses[rows] = errors**2 @ left**2 + surface.floor
-    weights += unmoved
+    if len(axes) < len(start):
+        # With more weights than rows, part of the start lies along no axis, and never moves.
+        weights += start - position @ axes
     weights[epochs == 0] = start
     return weights, losses
 

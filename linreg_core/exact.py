@@ -1,5 +1,6 @@
 """Least squares: the weights with the least loss, to as many digits as the data allow."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,7 +46,7 @@ def least_squares(X: ArrayLike, y: ArrayLike, fit_intercept: bool = True) -> Lea
     # With more columns than rows the kept ones may overlap badly though all together do not.
     is_wide = X.shape[1] >= len(X)
     if X.size <= SMALL_TABLE or (inflation > SAFE_INFLATION and not is_wide):
-        bias, weights = _polish(X, y, bias, weights, summary, dependence, fit_intercept)
+        bias, weights = _polish(X, y, weights, summary, dependence, fit_intercept)
     if len(kept) == X.shape[1]:
         return LeastSquaresFit(bias, weights, len(kept), constant=(), redundant={})
 
@@ -62,36 +63,35 @@ def least_squares(X: ArrayLike, y: ArrayLike, fit_intercept: bool = True) -> Lea
 
 
 def _polish(
-    X: Matrix,
-    y: Vector,
-    bias: float,
-    weights: Vector,
-    summary: Summary,
-    dependence: Dependence,
-    fit_intercept: bool,
+    X: Matrix, y: Vector, weights: Vector, summary: Summary, dependence: Dependence, has_bias: bool
 ) -> tuple[float, Vector]:
     """Newton's method on the loss, with the gradient found from the rows in doubled precision.
 
     One step would land on the minimum if the summary were exact. Each step here gains as many
     digits as the first solution had.
     """
+    # A column far from zero makes the bias so large that its rounding would swamp the residuals.
+    # Such a column can be centred without error, as all its values are close to its mean.
+    is_far = np.abs(summary.x_mean) > 2 * math.sqrt(len(y)) * summary.spread
+    shift = summary.x_mean * is_far
+    X = X - shift
+    x_mean = X.mean(axis=0) * has_bias
     kept, W = dependence.kept, dependence.W
-    weights = weights.copy()
+    bias, weights = summary.y_mean - x_mean @ weights, weights.copy()
+
     for _ in range(4):
-        mean_residual, pull = _residual_moments(X, y, bias, weights, summary.x_mean)
+        residual_means = _residual_means(X, y, float(bias), weights)
+        pull = residual_means[1:] - x_mean * residual_means[0]
         step = (W @ pull[kept]) @ W
         weights[kept] += step
-        if fit_intercept:
-            bias += float(mean_residual - summary.x_mean[kept] @ step)
+        bias += (residual_means[0] - x_mean[kept] @ step) * has_bias
         if (np.abs(step) <= 1e-9 * np.abs(weights[kept])).all():
             break
-    return bias, weights
+    return float(bias - shift @ weights), weights
 
 
-def _residual_moments(
-    X: Matrix, y: Vector, bias: float, weights: Vector, x_mean: Vector
-) -> tuple[float, Vector]:
-    """The means of r and of (x - x̄) r, for the residuals r = y - Xw - b."""
+def _residual_means(X: Matrix, y: Vector, bias: float, weights: Vector) -> Vector:
+    """The mean of r, and then of x · r for each column, for the residuals r = y - Xw - b."""
     to_residuals = np.concatenate([[-bias], -weights, [1]])[:, None]
     sums = []
     for rows in row_blocks(len(y), len(to_residuals)):
@@ -99,8 +99,5 @@ def _residual_moments(
         residuals, lost = doubled_sum(*exact_product(table, to_residuals))
         values, errors = exact_product(table[:-1], residuals)
         sums.append(doubled_sum(values.T, (errors + table[:-1] * lost).T))
-    total, lost = doubled_sum(*np.swapaxes(sums, 0, 1))
-
-    # Σ (x - x̄) r = Σ x r - x̄ Σ r. What the summary's x̄ lacks is too small to slow the steps.
-    pull = total[1:] - x_mean * total[0] + lost[1:]
-    return total[0] / len(y), pull / len(y)
+    total, _ = doubled_sum(*np.swapaxes(sums, 0, 1))
+    return total / len(y)

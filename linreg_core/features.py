@@ -14,13 +14,20 @@ SCALINGS = ("raw", "centred", "standardised")
 
 @dataclass(frozen=True)
 class Scaling:
-    """x ↦ (x - shift) / scale for each feature, and what that does to the weights."""
+    """x ↦ (x - shift) / scale for each feature, and what that does to the weights.
+
+    A value within `rounding` of the shift becomes exactly 0. Otherwise centring would turn a
+    constant, stored now as 0.3 and now as 0.1 + 0.2, into a feature in very small units.
+    """
 
     shift: Vector
     scale: Vector
+    rounding: Vector
 
     def apply(self, X: ArrayLike) -> Matrix:
-        return (as_matrix(X, n_columns=len(self.shift)) - self.shift) / self.scale
+        shifted = as_matrix(X, n_columns=len(self.shift)) - self.shift
+        shifted[np.abs(shifted) <= self.rounding] = 0
+        return shifted / self.scale
 
     def to_original(self, W: ArrayLike) -> Matrix:
         """The same model in the data's own units. W is (p + 1,) or (k, p + 1), bias first."""
@@ -49,14 +56,14 @@ def fit_scaling(X_train: ArrayLike, kind: str) -> Scaling:
         raise ValueError("X_train has no rows.")
     ones = np.ones(X.shape[1])
     if kind == "raw":
-        return Scaling(shift=0 * ones, scale=ones)
+        return Scaling(shift=0 * ones, scale=ones, rounding=0 * ones)
     # Measured from the first row, a constant has exactly itself as its mean.
     offsets = X - X[0]
     mean = X[0] + offsets.mean(axis=0)
-    if kind == "centred":
-        return Scaling(shift=mean, scale=ones)
     spread = offsets.std(axis=0)
-    return Scaling(shift=mean, scale=np.where(varies(mean, spread), spread, ones))
+    varying = varies(mean, spread)
+    scale = np.where(varying, spread, ones) if kind == "standardised" else ones
+    return Scaling(shift=mean, scale=scale, rounding=np.where(varying, 0, np.ptp(X, axis=0)))
 
 
 def one_hot(values: Iterable[Hashable], levels: Iterable[Hashable]) -> Matrix:

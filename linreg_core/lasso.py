@@ -100,9 +100,7 @@ def summarise_folds(X: Matrix, y: Vector, cv: int) -> list[Summary]:
     """Summarise `cv` runs of rows. If they cannot be equal, the first ones are a row longer."""
     check_count(cv, "cv", least=2)
     if len(y) < cv:
-        raise ValueError(
-            f"{cv} folds need at least {cv} rows, but there are only {len(y)} (n_samples={len(y)})."
-        )
+        raise ValueError(f"{cv} folds need at least {cv} rows, but X has {len(y)} sample(s).")
     size, spare = divmod(len(y), cv)
     edges = [fold * size + min(fold, spare) for fold in range(cv + 1)]
     return [summarise(X[start:stop], y[start:stop]) for start, stop in pairwise(edges)]

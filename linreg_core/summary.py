@@ -71,12 +71,16 @@ def summarise(X: Matrix, y: Vector, centre: bool = True) -> Summary:
     typical = np.sort(np.column_stack([X[sample], y[sample]]), axis=0)
     shift = typical[len(typical) // 2] * centre
 
+    # numpy is several times slower to repeat a short row than to subtract it ready repeated.
+    repeats = next(row_blocks(n, p + 2)).stop if p < 100 else 1
+    shifts = np.tile(np.append(0, shift), (repeats, 1))
+
     def blocks() -> Iterator[Matrix]:
         for rows in row_blocks(n, p + 2):
-            table = np.empty((p + 2, rows.stop - rows.start))
-            table[0], table[1:-1], table[-1] = 1, X[rows].T, y[rows]
-            table[1:] -= shift[:, None]
-            yield table.T if centre else table[1:].T
+            table = np.empty((rows.stop - rows.start, p + 2))
+            table[:, 0], table[:, 1:-1], table[:, -1] = 1, X[rows], y[rows]
+            table -= shifts[: len(table)]
+            yield table if centre else table[:, 1:]
 
     triangle = _triangle(blocks, n, p)
     if not centre:
@@ -154,22 +158,26 @@ def _triangle_from_products(blocks: Blocks) -> Matrix | None:
     except np.linalg.LinAlgError:
         return None
     inverse = invert_triangle(factor)
-    if not gram.diagonal() @ np.vecdot(inverse, inverse) < SAFE_INFLATION:
+    inflation = gram.diagonal() @ np.vecdot(inverse, inverse)
+    if not inflation < SAFE_INFLATION:
         return None
 
-    # The target's column comes from the residuals of a first solution. That corrects the
-    # solution, and keeps the loss accurate even where the fit is perfect.
-    weights = inverse @ (pull @ inverse)
-    to_residuals = np.append(-weights, 1)
-    leftover_pull, squared_error = np.zeros(len(products)), 0.0
-    for block in blocks():
-        residuals = block @ to_residuals
-        leftover_pull += residuals @ block
-        squared_error += float(residuals @ residuals)
-    correction = leftover_pull[:-1] @ inverse
+    explained = pull @ inverse
+    unexplained = products[-1, -1] - explained @ explained
+    if inflation * products[-1, -1] > SAFE_INFLATION * unexplained:
+        # In a close fit that subtraction leaves few digits, so measure the residuals themselves.
+        weights = inverse @ explained
+        to_residuals = np.append(-weights, 1)
+        leftover_pull, squared_error = np.zeros(len(products)), 0.0
+        for block in blocks():
+            residuals = block @ to_residuals
+            leftover_pull += residuals @ block
+            squared_error += float(residuals @ residuals)
+        correction = leftover_pull[:-1] @ inverse
+        explained = factor @ weights + correction
+        unexplained = squared_error - correction @ correction
 
     triangle = np.zeros_like(products)
-    triangle[:-1, :-1] = factor
-    triangle[:-1, -1] = factor @ weights + correction
-    triangle[-1, -1] = math.sqrt(max(squared_error - float(correction @ correction), 0))
+    triangle[:-1, :-1], triangle[:-1, -1] = factor, explained
+    triangle[-1, -1] = math.sqrt(max(unexplained, 0))
     return triangle

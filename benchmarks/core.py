@@ -1,0 +1,203 @@
+"""Time the core beside its peers: `python -m benchmarks.core [part of a job's name]`.
+
+Each job goes from the raw arrays to the finished result, unless its name says otherwise.
+"""
+
+import argparse
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+from sklearn import linear_model
+from sklearn.exceptions import ConvergenceWarning
+
+import linreg_core as core
+from benchmarks import core_peers as peers
+from benchmarks.timing import best_of, print_table
+from linreg_app.datasets.builtin import bikeshare
+from linreg_app.datasets.problem import Holdout, pose
+
+Call = Callable[[], object]
+# Our call, and each peer's by name. The fastest peer is the one reported.
+Race = tuple[Call, dict[str, Call]]
+Rows = Callable[[], tuple[core.Matrix, core.Vector]]
+
+LESSON_ALPHAS = (0.01, 0.001, 0.0001)
+BARE = "tuned `lasso_path`"
+LASSO_SWEEPS = {
+    "loop of `Lasso`": peers.lasso_sweep,
+    "tuned `Lasso`": peers.warm_lasso_sweep,
+    BARE: peers.bare_lasso_sweep,
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    target: str
+    set_up: Callable[[], Race]
+
+
+@cache
+def lesson(n_rows: int = 100, n_features: int = 99, seed: int = 7) -> core.Split:
+    return core.make_linear_data(n_rows, n_rows, n_features, 0.2, seed)
+
+
+def synthetic(n_rows: int, n_features: int) -> tuple[core.Matrix, core.Vector]:
+    split = core.make_linear_data(n_rows, 0, n_features, 0.2, seed=7)
+    return split.X_train, split.y_train
+
+
+def with_a_repeat(n_rows: int, n_features: int) -> tuple[core.Matrix, core.Vector]:
+    X, y = synthetic(n_rows, n_features)
+    X[:, -1] = X[:, 0]
+    return X, y
+
+
+def riders() -> tuple[core.Matrix, core.Vector]:
+    split = pose(bikeshare(), Holdout("time")).split
+    return core.fit_scaling(split.X_train, "standardised").apply(split.X_train), split.y_train
+
+
+def least_squares_sweep(fresh: bool, size: tuple[int, int] = (100, 99)) -> Race:
+    split = lesson(*size)
+    peer = {"loop of `lstsq`": lambda: peers.lstsq_sweep(split, fresh)}
+    return lambda: core.prepare_sweep(split, fresh).scores(0), peer
+
+
+def lasso_sweep(fresh: bool, alpha: float, peer: str, size: tuple[int, int] = (100, 99)) -> Race:
+    split = lesson(*size)
+    rival = partial(LASSO_SWEEPS[peer], split, fresh, alpha)
+    return lambda: core.prepare_sweep(split, fresh).scores(alpha), {peer: rival}
+
+
+def bands(alpha: float) -> Race:
+    splits = [lesson(seed=seed) for seed in range(30)]
+    return (
+        lambda: core.score_bands([core.prepare_sweep(s, fresh=True) for s in splits], alpha),
+        {BARE: lambda: [peers.bare_lasso_sweep(s, True, alpha) for s in splits]},
+    )
+
+
+def path(rows: Rows) -> Race:
+    X, y = rows()
+    smallest = core.alpha_max(X, y) / 1000
+    return lambda: core.lasso_path(X, y), {"`lars_path`": lambda: peers.lars_path(X, y, smallest)}
+
+
+def cross_validation(rows: Rows) -> Race:
+    X, y = rows()
+    return lambda: core.LassoCV().fit(X, y), {
+        "`LassoCV`": lambda: linear_model.LassoCV().fit(X, y),
+        "`LassoLarsCV`": lambda: linear_model.LassoLarsCV().fit(X, y),
+    }
+
+
+def single_lasso(rows: Rows, alpha: float) -> Race:
+    X, y = rows()
+    peer = linear_model.Lasso(alpha)
+    return lambda: core.Lasso(alpha).fit(X, y), {"`Lasso`": lambda: peer.fit(X, y)}
+
+
+def least_squares(rows: Rows) -> Race:
+    X, y = rows()
+    A = core.with_ones(X)
+    return lambda: core.least_squares(X, y), {"`lstsq`": lambda: np.linalg.lstsq(A, y)}
+
+
+def descent(rows: Rows, epochs: int, prepared: bool = False) -> Race:
+    X, y = rows()
+    surface, A, start = core.loss_surface(X, y), core.with_ones(X), core.starting_weights(len(X.T))
+    rate = surface.stability_limit / 2
+    return (
+        lambda: core.descend(surface if prepared else core.loss_surface(X, y), rate, epochs, start),
+        {"plain loop": lambda: peers.descent_loop(A, y, rate, epochs, start)},
+    )
+
+
+def sized(make: Callable[..., tuple[core.Matrix, core.Vector]], n: int, p: int) -> tuple[str, Rows]:
+    return f"{n:,} × {p}", partial(make, n, p)
+
+
+def sweep_jobs() -> Iterator[Job]:
+    for fresh, mode in ((True, "Sweep, new problems"), (False, "Sweep, one problem")):
+        yield Job(f"{mode}, least squares", "40×", partial(least_squares_sweep, fresh))
+        for peer, target in zip(LASSO_SWEEPS, ("10×", "3×", "3×"), strict=True):
+            for alpha in LESSON_ALPHAS:
+                race = partial(lasso_sweep, fresh, alpha, peer)
+                yield Job(f"{mode}, alpha {alpha}", target, race)
+    for n, p in ((100, 300), (500, 300)):
+        name = f"Sweep, new problems, {n} × {p}"
+        yield Job(f"{name}, least squares", "", partial(least_squares_sweep, True, (n, p)))
+        yield Job(f"{name}, alpha 0.001", "", partial(lasso_sweep, True, 0.001, BARE, (n, p)))
+    yield Job("Bands of 30 draws, alpha 0.001", "", partial(bands, 0.001))
+
+
+def lasso_jobs() -> Iterator[Job]:
+    for n, p, target in ((100, 99, "2×"), (100, 300, ""), (2000, 200, "")):
+        size, rows = sized(synthetic, n, p)
+        yield Job(f"Lasso path, {size}", target, partial(path, rows))
+    for n, p in ((100, 99), (17_000, 50), (50_000, 150), (170_000, 50), (1_000_000, 20)):
+        size, rows = sized(synthetic, n, p)
+        target = "3×" if n >= 17_000 else ""
+        yield Job(f"Cross-validation, {size}", target, partial(cross_validation, rows))
+    for n, p, alpha in ((100, 10, 0.01), (100, 99, 0.01), (100, 99, 0.0001), (17_000, 50, 0.001)):
+        size, rows = sized(synthetic, n, p)
+        yield Job(f"One Lasso fit, {size}, alpha {alpha}", "", partial(single_lasso, rows, alpha))
+
+
+def least_squares_jobs() -> Iterator[Job]:
+    small = ((120, 1), (100, 99), (2000, 20))
+    for n, p in (*small, (17_000, 50), (170_000, 50), (20_000, 500), (100_000, 20), (10**6, 20)):
+        size, rows = sized(synthetic, n, p)
+        target = "" if (n, p) in small else "3×"
+        yield Job(f"Least squares, {size}", target, partial(least_squares, rows))
+    size, rows = sized(with_a_repeat, 170_000, 50)
+    yield Job(f"Least squares, {size}, a column repeated", "", partial(least_squares, rows))
+
+
+def descent_jobs() -> Iterator[Job]:
+    for n, p, epochs in ((120, 1, 1000), (120, 1, 100_000), (100, 99, 1000), (17_000, 50, 1000)):
+        size, rows = sized(synthetic, n, p)
+        name = f"Descent, {size}, {epochs:,} epochs"
+        yield Job(name, "40×", partial(descent, rows, epochs))
+        yield Job(f"{name}, surface ready", "", partial(descent, rows, epochs, prepared=True))
+
+
+def bikeshare_jobs() -> Iterator[Job]:
+    yield Job("Bikeshare, least squares", "", partial(least_squares, riders))
+    yield Job("Bikeshare, one Lasso fit, alpha 1", "", partial(single_lasso, riders, 1.0))
+    yield Job("Bikeshare, Lasso path", "", partial(path, riders))
+    yield Job("Bikeshare, cross-validation", "", partial(cross_validation, riders))
+    yield Job("Bikeshare, descent, 1,000 epochs", "40×", partial(descent, riders, 1000))
+
+
+def seconds(call: Call) -> float:
+    """The best time of as many calls as fit in about a third of a second, and three at least."""
+    first = best_of(call, repeats=1)
+    return min(first, best_of(call, repeats=int(np.clip(0.3 / first, 2, 200))))
+
+
+def run(job: Job) -> list[str]:
+    ours, rivals = job.set_up()
+    our_time = seconds(ours)
+    peer_time, peer = min((seconds(call), name) for name, call in rivals.items())
+    times = [f"{1000 * time:,.2f}" for time in (our_time, peer_time)]
+    return [job.name, peer, *times, f"{peer_time / our_time:.2f}×", job.target]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", nargs="?", default="", help="run only the jobs that contain this")
+    wanted = parser.parse_args().name.lower()
+    # The peers run at their default tolerances, even where that stops them short of the answer.
+    warnings.simplefilter("ignore", ConvergenceWarning)
+    groups = (sweep_jobs, lasso_jobs, least_squares_jobs, descent_jobs, bikeshare_jobs)
+    jobs = [job for group in groups for job in group() if wanted in job.name.lower()]
+    print_table(["Job", "Peer", "Ours (ms)", "Peer (ms)", "Ratio", "Target"], map(run, jobs))
+
+
+if __name__ == "__main__":
+    main()

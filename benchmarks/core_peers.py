@@ -1,0 +1,99 @@
+"""What the core is timed against: the same jobs, done with numpy and scikit-learn."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from sklearn import config_context, linear_model
+
+from linreg_core import Matrix, Split, Vector, with_ones
+
+
+def _problems(split: Split, fresh: bool) -> Iterator[tuple[int, Vector, Vector]]:
+    """Each count of features with its training and validation targets."""
+    for count in range(1, split.X_train.shape[1] + 1):
+        y_train, y_val = split.y_train, split.y_val
+        if fresh and split.true_weights is not None:
+            y_train = y_train - split.X_train[:, count:] @ split.true_weights[count:]
+            y_val = y_val - split.X_val[:, count:] @ split.true_weights[count:]
+        yield count, y_train, y_val
+
+
+def _r2(y: Vector, y_hat: Vector) -> float:
+    errors, centred = y - y_hat, y - y.mean()
+    return float(1 - (errors @ errors) / (centred @ centred))
+
+
+def lstsq_sweep(split: Split, fresh: bool) -> list[tuple[float, float]]:
+    train, val, scores = with_ones(split.X_train), with_ones(split.X_val), []
+    for count, y_train, y_val in _problems(split, fresh):
+        w = np.linalg.lstsq(train[:, : count + 1], y_train)[0]
+        scores.append(
+            (_r2(y_train, train[:, : count + 1] @ w), _r2(y_val, val[:, : count + 1] @ w))
+        )
+    return scores
+
+
+def lasso_sweep(split: Split, fresh: bool, alpha: float) -> list[tuple[float, float]]:
+    scores = []
+    for count, y_train, y_val in _problems(split, fresh):
+        train, val = split.X_train[:, :count], split.X_val[:, :count]
+        model = linear_model.Lasso(alpha).fit(train, y_train)
+        scores.append((model.score(train, y_train), model.score(val, y_val)))
+    return scores
+
+
+def _warm_sweep(
+    split: Split, fresh: bool, solve: Callable[[Matrix, Vector, Matrix, Vector], Vector]
+) -> list[tuple[float, float]]:
+    mean = split.X_train.mean(axis=0)
+    train, val = np.asfortranarray(split.X_train - mean), split.X_val - mean
+    gram, scores = train.T @ train, []
+    start = np.zeros(len(mean))
+    if fresh and split.true_weights is not None:
+        start = split.true_weights.copy()
+    for count, y_train, y_val in _problems(split, fresh):
+        X, y_mean = train[:, :count], y_train.mean()
+        y = y_train - y_mean
+        corner = np.ascontiguousarray(gram[:count, :count])
+        w = start[:count] = solve(X, y, corner, start[:count])
+        scores.append((_r2(y, X @ w), _r2(y_val, val[:, :count] @ w + y_mean)))
+    return scores
+
+
+def warm_lasso_sweep(split: Split, fresh: bool, alpha: float) -> list[tuple[float, float]]:
+    """The `Lasso` estimator with one Gram matrix, warm starts and no input checks."""
+    model = linear_model.Lasso(alpha, fit_intercept=False, warm_start=True, copy_X=False)
+
+    def solve(X: Matrix, y: Vector, gram: Matrix, start: Vector) -> Vector:
+        model.precompute, model.coef_ = gram, start
+        return model.fit(X, y, check_input=False).coef_
+
+    return _warm_sweep(split, fresh, solve)
+
+
+@config_context(assume_finite=True, skip_parameter_validation=True)
+def bare_lasso_sweep(split: Split, fresh: bool, alpha: float) -> list[tuple[float, float]]:
+    """The same without the estimator: the most direct public way to scikit-learn's solver."""
+
+    def solve(X: Matrix, y: Vector, gram: Matrix, start: Vector) -> Vector:
+        settings = {"precompute": gram, "Xy": y @ X, "copy_X": False, "check_input": False}
+        return linear_model.lasso_path(X, y, alphas=[alpha], coef_init=start, **settings)[1][:, 0]
+
+    return _warm_sweep(split, fresh, solve)
+
+
+def lars_path(X: Matrix, y: Vector, smallest_alpha: float) -> object:
+    centred = X - X.mean(axis=0)
+    return linear_model.lars_path(centred, y - y.mean(), method="lasso", alpha_min=smallest_alpha)
+
+
+def descent_loop(
+    X: Matrix, y: Vector, learning_rate: float, epochs: int, w: Vector
+) -> tuple[Matrix, Vector]:
+    """The plain loop, keeping its history. X has the column of ones first."""
+    weights, losses = np.empty((epochs, len(w))), np.empty(epochs)
+    for epoch in range(epochs):
+        errors = y - X @ w
+        weights[epoch], losses[epoch] = w, np.mean(errors**2)
+        w = w - learning_rate * (-2 / len(y) * errors @ X)
+    return weights, losses
