@@ -3,6 +3,7 @@
 import calendar
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +34,7 @@ CALENDAR_NAMES = [
     *calendar.day_abbr,
 ]
 CALENDAR_ORDER = {name.lower(): place for place, name in enumerate(CALENDAR_NAMES) if name}
+LARGEST = 1e75
 MOST_SUGGESTED_LEVELS = 20
 SAMPLE_ROWS = 2_000  # Enough to suggest by. Fits always use every row.
 
@@ -134,8 +136,10 @@ def suggest_features(table: Table, target: str) -> list[str]:
 
     rows = sample[complete]
     numbers = [name for name in features if table.columns[name].type == "number"]
-    parts = parts_of_target(_variable(rows[target]), [_variable(rows[name]) for name in numbers])
-    return [name for name in features if name not in parts] or features
+    with suppress(TableError):  # `select` will say what is wrong, once the columns are on show.
+        parts = parts_of_target(_variable(rows[target]), [_variable(rows[n]) for n in numbers])
+        return [name for name in features if name not in parts] or features
+    return features
 
 
 def _is_identifier(table: Table, name: str) -> bool:
@@ -228,6 +232,12 @@ def _check_encoded_size(n_rows: int, n_features: int, n_levels: dict[str, int]) 
 def _variable(column: pd.Series, unit: str = "") -> Variable:
     name = str(column.name)
     if column.dtype == float:
+        largest = column.abs().max()
+        if largest > LARGEST or 0 < largest < 1 / LARGEST:
+            raise TableError(
+                f"{quoted(name)} holds numbers of about {largest:.0e}, whose squares are beyond a "
+                "computer's arithmetic. Write the column in another unit, or leave it out."
+            )
         return Variable(name, column.to_numpy(), unit)
     if column.dtype.kind == "M":
         return Variable(name, *_elapsed(column))

@@ -31,14 +31,18 @@ MISSING = (
 SPACE = "[ \u00a0\u202f\u2009]"
 SIGN = "[-+−–]"
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|CAD|AUD|INR|JPY|Rs\.?|kr\.?)"
-UNIT = r"(?:[%‰°º]|[°º]?[A-Za-zµμΩÅłč]{1,10}[²³23]?(?:[/·][A-Za-zµμ]{1,5}[²³23]?){0,2}\.?)"
+UNIT = (
+    r"(?:[%‰°º]|(?:[°º]|sq\.? )?[A-Za-zµμΩÅłč]{1,10}[²³23]?(?:[/·][A-Za-zµμ]{1,5}[²³23]?){0,2}\.?)"
+)
 FLAG = r"(?:[*#†‡]+|\[\w{1,3}\])"
 
 
 def digits(decimal: str) -> str:
     """An unsigned number with this decimal mark. Thousands may be grouped, also in lakhs."""
     group, fraction = (",", r"\.\d*") if decimal == "." else (r"\.", r",\d+")
-    grouped = rf"[1-9]\d{{0,2}}(?:(?:{group}|['’]|{SPACE})\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
+    grouped = rf"[1-9]\d{{0,2}}(?:(?:{group}|['’]|{SPACE})\d{{3}})+"
+    if decimal == ".":
+        grouped += r"|[1-9]\d?(?:,\d\d)+,\d{3}"
     return rf"(?:(?:{grouped}|\d+)(?:{fraction})?|[{decimal}]\d+)(?:[eED][-+−]?\d+)?"
 
 
@@ -53,7 +57,7 @@ ANY_DIGITS = f"(?:{digits('.')}|{digits(',')})"
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 WEEKDAY = r"(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? "
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d+)?(?:" + SPACE + r"?[AaPp]\.?[Mm]\.?)?"
-ZONE = r" ?(?:Z|[A-Z]{3,4})?(?:[-+]\d\d:?(?:\d\d)?)?"
+ZONE = r" ?(?:Z|[A-Z]{3,4})?(?:[-+]\d\d?(?::?\d\d)?)?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 CALENDAR_DAY = (
     r"(?:\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}|[12]\d{3}(?:[-/M]\d\d|[- ]?Q[1-4])|"
@@ -93,6 +97,16 @@ def classify(cells: pa.Array) -> Kinds:
         kinds[unclaimed] = np.where(found, np.int8(kind), np.int8(Kind.TEXT))
         unclaimed = kinds == Kind.TEXT
     return kinds
+
+
+def joined(cells: pa.Array) -> bytes:
+    """One cell a line."""
+    whole = pc.binary_join(pa.ListArray.from_arrays([0, len(cells)], cells), "\n")
+    return bytes(whole[0].as_buffer())
+
+
+def split_lines(text: bytes) -> pa.Array:
+    return pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()
 
 
 def spread(cells: pa.Array, size: int) -> pa.Array:

@@ -113,7 +113,7 @@ def clock_seconds(cells: pa.Array) -> Vector:
 
 
 def _offset_seconds(zones: pa.Array) -> Vector:
-    parts = pc.extract_regex(zones, r"(?P<sign>[-+])(?P<h>\d\d):?(?P<m>\d*)").flatten()
+    parts = pc.extract_regex(zones, r"(?P<sign>[-+])(?P<h>\d\d?):?(?P<m>\d*)").flatten()
     sign = np.where(np.array(parts[0].fill_null("")) == "-", -1, 1)
     return np.nan_to_num(sign * (3600 * _to_float(parts[1]) + 60 * _to_float(parts[2])))
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from linreg_app.tables.cells import Kinds, as_mask, classify
+from linreg_app.tables.cells import Kind, Kinds, as_mask, classify, matches
 from linreg_app.tables.limits import MAX_CELLS, MAX_COLUMNS, TableError
 from linreg_app.tables.table import Indices
 
@@ -45,12 +45,27 @@ def grid_of_sheet(text: bytes, width: int, first_row: int) -> Grid:
 
 
 def _grid(table: pa.Table, lines: Indices, n_fields: Indices, separator: str) -> Grid:
-    columns = [pc.utf8_trim_whitespace(c.fill_null("")).combine_chunks() for c in table.columns]
+    columns = [_tidy(cells.fill_null("").combine_chunks()) for cells in table.columns]
     # Compiling a pattern costs more than matching a short column, so short columns go together.
     step = max(1, BATCH_CELLS // len(lines))
     batches = (pa.concat_arrays(columns[at : at + step]) for at in range(0, len(columns), step))
     kinds = np.concatenate([classify(batch) for batch in batches]).reshape(len(columns), -1).T
+    # A row of dashes is a rule, whereas a row of NA is an observation with nothing in it.
+    rules = np.flatnonzero(kinds.max(axis=1) == Kind.MISSING)
+    for cells in columns:
+        rules = rules[matches(cells.take(rules), r"[-=_+:]*")] if len(rules) else rules
+    kinds[rules] = Kind.EMPTY
     return Grid(columns, kinds, lines, n_fields, separator)
+
+
+def _tidy(cells: pa.Array) -> pa.Array:
+    """Without outer spaces or byte-order marks, and with full-width digits as plain ones."""
+    if not pc.all(pc.string_is_ascii(cells)).as_py():
+        cells = pc.utf8_trim(pc.utf8_trim_whitespace(cells), "\ufeff\u200b\u200e\u200f")
+        is_wide = matches(cells, ".*[０-９].*")
+        narrow = pc.utf8_normalize(cells.filter(is_wide), "NFKC")
+        cells = pc.replace_with_mask(cells, is_wide, narrow)
+    return pc.ascii_trim_whitespace(cells)
 
 
 def _split(text: bytes, delimiter: str, usual_width: int) -> tuple[pa.Table, Indices]:
@@ -103,9 +118,9 @@ def _line_breaks(cells: pa.ChunkedArray, delimiter: str, width: int) -> Indices:
     breaks = np.asarray(pc.count_substring(cells, "\n"), dtype=np.intp)
     if breaks.any():
         mark = re.escape(delimiter)
-        has_row = as_mask(pc.match_substring_regex(cells, rf"\n.*({mark}[-.\d]|\d{mark}\S)"))
+        has_row = as_mask(pc.match_substring_regex(cells, rf"(^|\n.*){mark}[-.\d]|\n.*\d{mark}\S"))
         n_marks = np.asarray(pc.count_substring(cells, delimiter))
-        swallows = has_row & (n_marks >= np.maximum(1, breaks // 2) * (width - 1))
+        swallows = has_row & (breaks > 0) & (n_marks >= np.maximum(1, breaks // 2) * (width - 1))
         if swallows.any():
             raise _unclosed_quote(int(swallows.argmax()) + 1)
     return breaks

@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_app.tables.cells import Kind
 from linreg_app.tables.grid import Grid
-from linreg_app.tables.layout import Shape
+from linreg_app.tables.layout import Shape, first_row
 from linreg_app.tables.table import Mask, Overrides
 
 MOST_ROWS = 5
@@ -32,14 +32,16 @@ class Header:
     row_names: bool | None  # None if the header is as long as the rows.
 
 
-def find_header(grid: Grid, shape: Shape, first: int, overrides: Overrides) -> Header:
+def find_header(grid: Grid, shape: Shape, start: int | None, overrides: Overrides) -> Header:
+    """`start` is the first row of data, if the user has chosen it."""
+    first = first_row(grid, shape) if start is None else min(start, first_row(grid, shape))
     body = grid.kinds[first : max(first, shape.anchor) + 200]
     needs_name = 2 * np.count_nonzero(body, axis=0) > np.count_nonzero(body.any(axis=1))
     above = np.flatnonzero((grid.kinds[:first] >= Kind.TEXT).any(axis=1))[::-1].tolist()
     rows = _header_rows(grid, above, needs_name)
 
     wanted = overrides.header_rows
-    can_move = overrides.first_line is None and wanted != 0 and first + 1 < len(grid.lines)
+    can_move = first != start and wanted != 0 and first + 1 < len(grid.lines)
     if can_move and ((wanted and not rows) or _reads_as_names(grid, shape, first, bool(rows))):
         above, first = [first, *above], first + 1
         rows = _header_rows(grid, above, needs_name) or above[:1]
@@ -55,7 +57,7 @@ def find_header(grid: Grid, shape: Shape, first: int, overrides: Overrides) -> H
             row_names = len(set(labels)) == len(labels)
         if row_names:
             texts = [["", *cells[:-1]] for cells in texts]
-    return Header(rows, first, *_join(texts, len(grid.columns)), row_names)
+    return Header(rows, start or first, *_join(texts, len(grid.columns)), row_names)
 
 
 def _header_rows(grid: Grid, above: list[int], needs_name: Mask) -> list[int]:
@@ -65,7 +67,10 @@ def _header_rows(grid: Grid, above: list[int], needs_name: Mask) -> list[int]:
         if not _belongs(grid, row, rows, needs_name):
             break
         rows.insert(0, row)
-    named = np.count_nonzero(grid.kinds[rows], axis=0)[needs_name] > 0
+    named = np.count_nonzero(grid.kinds[rows], axis=0) > 0
+    if rows and grid.separator == " " and not grid.kinds[rows[-1] + 1 :, named].any(axis=0).all():
+        return []  # More words than columns: there is no telling which of them belong together.
+    named = named[needs_name]
     # Of two columns, the first is often an index with no name.
     return rows if 2 * named.sum() > len(named) or named.tolist() == [False, True] else []
 
@@ -122,7 +127,8 @@ def _reads_as_names(grid: Grid, shape: Shape, row: int, has_rival: bool) -> bool
 
 
 def _clean(cells: list[str]) -> list[str]:
-    cells = [" ".join(cell.replace("\ufeff", "").split()) for cell in cells]
+    cells = [" ".join(cell.split()) for cell in cells]
+    cells = [cell[1:-1] if cell[:1] == cell[-1:] == "'" else cell for cell in cells]
     first = next((position for position, cell in enumerate(cells) if cell), 0)
     cells[first] = re.sub(r"^#+ ?(?!of\b)(?=\w)", "", cells[first])
     return cells

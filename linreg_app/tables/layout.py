@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_app.tables.cells import Kind, Kinds
+from linreg_app.tables.cells import Kind, Kinds, matches
 from linreg_app.tables.grid import Grid
 from linreg_app.tables.limits import SPARE_LINES, TableError
 from linreg_app.tables.table import Indices, Mask
+
+NOTE = r"(?is:(data )?(source|note|footnote|quelle|fuente)s? ?:.*|©.*)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,24 +44,26 @@ def find_shape(grid: Grid, start: int | None) -> Shape:
             "No rows of numbers were found. A table needs a column for each variable, with one "
             "row of values for each observation."
         )
-    run = _best_run(head, valued, first=start is not None)
+    is_setting = matches(grid.columns[0].take(valued + offset), ".*[:=]")
+    run = _best_run(head, valued, is_setting, first=start is not None)
     kinds = _commonest_kinds(head[run])
     kinds = np.where(kinds == Kind.EMPTY, _commonest_kinds(head[valued[valued >= run[0]]]), kinds)
     if not (kinds >= Kind.NUMBER).any():
         kinds = head[run[-1]]
 
-    in_values = grid.kinds[:, kinds >= Kind.NUMBER]
+    in_values, expected = grid.kinds[:, kinds >= Kind.NUMBER], kinds[kinds >= Kind.NUMBER]
+    # A unit or a date may be written on some cells only, so a bare number always counts.
+    fits = (in_values == expected) | (in_values == Kind.NUMBER)
     n_filled = np.count_nonzero(grid.kinds, axis=1)
-    n_values = np.count_nonzero(in_values >= Kind.NUMBER, axis=1)
-    n_words = np.count_nonzero(in_values == Kind.TEXT, axis=1)
-    agrees = ((in_values <= Kind.MISSING) | (in_values == kinds[kinds >= Kind.NUMBER])).all(axis=1)
-    typical = agrees & (n_values > 0) & (2 * n_filled > np.median(n_filled[run + offset]))
+    n_values = np.count_nonzero(fits, axis=1)
+    n_words = np.count_nonzero(in_values >= Kind.TEXT, axis=1) - n_values
+    typical = (n_words == 0) & (n_values > 0) & (2 * n_filled > np.median(n_filled[run + offset]))
     anchor = int(run[typical[run + offset].argmax()]) + offset
     typical[anchor] = True
     return Shape(kinds, anchor, n_filled, n_values, n_words, typical)
 
 
-def _best_run(kinds: Kinds, valued: Indices, first: bool) -> Indices:
+def _best_run(kinds: Kinds, valued: Indices, is_setting: Mask, first: bool) -> Indices:
     """Neighbours are alike if they are about as full, and have values in the same columns."""
     value, text = kinds[valued] >= Kind.NUMBER, kinds[valued] == Kind.TEXT
     n_filled = np.count_nonzero(kinds[valued], axis=1)
@@ -68,8 +72,9 @@ def _best_run(kinds: Kinds, valued: Indices, first: bool) -> Indices:
     adjacent = np.diff(np.cumsum(kinds.any(axis=1))[valued]) == 1
     as_full = (n_filled[1:] <= 2 * n_filled[:-1]) & (n_filled[:-1] <= 2 * n_filled[1:])
     runs = np.cumsum(np.r_[False, ~(adjacent & as_full & (shared > clashes))])
-    # Rows times columns of values, so that a long list of settings loses to a short table.
-    sizes = np.bincount(runs, weights=value.sum(axis=1) * n_filled) * np.bincount(runs) ** 0.5
+    # Values count squared, so that a long list of settings loses to a short table.
+    weights = value.sum(axis=1) ** 2 * np.where(is_setting, 0.01, 1)
+    sizes = np.bincount(runs, weights) / np.where(np.bincount(runs) > 1, 1, 8)
     return valued.compress(runs == (0 if first else sizes.argmax()))
 
 
@@ -97,7 +102,7 @@ def first_row(grid: Grid, shape: Shape) -> int:
             break
 
     first = top + 1 + int(shape.typical[top + 1 :].argmax())
-    has_data = shape.plausible & (grid.kinds >= Kind.TEXT).any(axis=1)
+    has_data = shape.plausible
     if top >= 0 and 2 * shape.n_filled[top] > shape.n_filled[shape.anchor]:
         return top + 1 + int((has_data | shape.typical)[top + 1 :].argmax())
     # With no header to mark the start, a row of one cell is a title.
@@ -116,7 +121,14 @@ def last_row(grid: Grid, shape: Shape, first: int, repeats: Mask) -> int:
             if len(set(names)) == len(names) and not names[0].startswith("#"):
                 end = row
                 break
-    sure = shape.typical | ((shape.n_values > 0) & (shape.n_words == 0))
+    is_stub = after_break & (grid.n_fields < grid.n_fields[shape.anchor] - 1)
+    is_note = matches(grid.columns[0][-SPARE_LINES:], NOTE)
+    is_stub[-len(is_note) :] |= is_note
+    sure = (shape.typical | ((shape.n_values > 0) & (shape.n_words == 0))) & ~is_stub
     last = max(first, end - 1 - int(sure[:end][::-1].argmax()))
-    continues = (shape.plausible & (grid.kinds >= Kind.TEXT).any(axis=1))[last + 1 : end]
-    return last + int(np.r_[continues, False].argmin())
+    continues = shape.plausible & ~is_stub
+    if shape.kinds[0] >= Kind.NUMBER:  # A word where the first value should be labels a result.
+        continues[last:end] &= ~matches(grid.columns[0][last:end], r"\pL[^\d]*") | (
+            grid.kinds[last:end, 0] == Kind.MISSING
+        )
+    return last + int(np.r_[continues[last + 1 : end], False].argmin())

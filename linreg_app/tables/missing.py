@@ -40,7 +40,7 @@ def _is_code(code: float, n_times: int, others: Vector) -> bool | None:
     is_long = len(spelled(code).strip("-0.").replace(".", "")) > 2
     if not len(others):
         return code < 0 and is_long
-    low, high = others.min(), others.max()
+    low, high = float(others.min()), float(others.max())
     gap, extent = max(low - code, code - high), high - low
     if code in SMALL_CODES:
         levels = len(np.unique(others[:1000]))
@@ -52,7 +52,8 @@ def _is_code(code: float, n_times: int, others: Vector) -> bool | None:
             return True
         return None if low >= 0 or (gap > extent / 4 and len(others) >= 10) else False
     # Prices and scores end in nines too, so a high code has to stand far from everything else.
-    if code >= 99 and code > 5 * max(high, -low) and (n_times > 1 or code >= 999):
+    is_price = spelled(code).endswith(".99") and code < 999
+    if code >= 99 and not is_price and code > 5 * max(high, -low) and (n_times > 1 or code >= 999):
         return True if n_times > 1 or len(others) >= 10 or code > 50 * high else None
     return None if code >= 99 and gap > extent else False
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_app.tables import cells as patterns
-from linreg_app.tables.cells import as_mask, digits, matches, number, spread
+from linreg_app.tables.cells import as_mask, digits, joined, matches, number, split_lines, spread
 from linreg_app.tables.table import Vector
 
 SAMPLE_CELLS = 60
@@ -59,23 +59,24 @@ def parse_numbers(cells: pa.Array, decimal: str, unit: str) -> Vector:
         with suppress(pa.ArrowInvalid):
             spread(cells, SAMPLE_CELLS).cast(pa.float64())  # A cast is slow to fail.
             return np.array(cells.cast(pa.float64()))
-    mark = re.escape(unit) or "[$€£]"
+    mark = re.sub(r"(?<=[a-z]{3})s?$", "s?", re.escape(unit), count=1) or "[$€£]"  # 1 year, 2 years
     readable = matches(cells, number(digits(decimal), mark, mark))
     values = np.full(len(cells), np.nan)
     if readable.any():
-        values[readable] = _bare(cells.filter(readable), decimal, unit).cast(pa.float64())
+        cells = cells.filter(readable)
+        if re.search(r"[\d.eED]", unit):  # These would pass for part of the number.
+            around = rf"^([^\d.]*?){mark}|{mark}(\)?['\"]?(?: ?{patterns.FLAG})?)$"
+            cells = pc.replace_substring_regex(cells, around, r"\1\2")
+        if pc.any(pc.ends_with(cells, "]")).as_py():
+            cells = pc.replace_substring_regex(cells, patterns.FLAG, "")
+        values[readable] = _bare(cells, decimal).cast(pa.float64())
     return values
 
 
-def _bare(cells: pa.Array, decimal: str, unit: str) -> pa.Array:
+def _bare(cells: pa.Array, decimal: str) -> pa.Array:
     """Sign, digits, point and exponent alone. One pass over all the text is the quickest way."""
-    whole = pc.binary_join(pa.ListArray.from_arrays([0, len(cells)], cells), "\n")
-    text = whole[0].as_buffer().to_pybytes()
-    if b"[" in text:
-        text = re.sub(rb"\[\w+\]", b"", text)
-    if unit:
-        text = re.sub(re.escape(unit.encode()) + rb"(?![-+]?\d)" * (unit in "eED"), b"", text)
-    text = text.replace("−".encode(), b"-").replace("–".encode(), b"-")
+    text = joined(cells).replace("−".encode(), b"-").replace("–".encode(), b"-")
     thousands = b"," if decimal == "." else b"."
-    text = text.translate(bytes.maketrans(b",(D", b".-e"), _NOT_OF_A_NUMBER + thousands)
-    return pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()
+    return split_lines(
+        text.translate(bytes.maketrans(b",(D", b".-e"), _NOT_OF_A_NUMBER + thousands)
+    )

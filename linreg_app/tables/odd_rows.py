@@ -1,6 +1,7 @@
 """Rows inside the table that are not observations."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -10,15 +11,17 @@ from linreg_app.tables.cells import Kind, Kinds, as_mask, matches
 from linreg_app.tables.grid import Grid
 from linreg_app.tables.header import Header
 from linreg_app.tables.layout import Shape
-from linreg_app.tables.table import Mask, Vector
+from linreg_app.tables.table import Indices, Mask, Vector
 
 TOTAL = r"(?i:(.* )?(sub-?)?totals?\b.*|sum|summe|gesamt|totaal|totale|all|overall)"
-STATISTIC = (
-    r"(?i:(mean|average|avg|median|min(imum)?|max(imum)?|std|st\.? ?dev|sd|standard deviation|"
-    r"variance|count|n|mittelwert|moyenne|media)\b.{0,12})"
+SUBTOTAL = r"(?i:.+ total|sub-?total.*|total .+)"
+MEAN = r"(?i:(mean|average|avg|mittelwert|moyenne|media)\b.{0,12})"
+SPREAD = (
+    r"(?i:(median|min|max|minimum|maximum|std?\.? ?(dev)?|sd|standard|variance|count)\b.{0,12})"
 )
+SUMMARY = f"{TOTAL}|{MEAN}|{SPREAD}"
 SUMMARY_REASON = "a total or other summary"
-MOST_SUMMARIES = 10  # At the foot of a table.
+MOST_AT_FOOT, MOST_SUBTOTALS, MOST_CHECKED = 10, 1_000, 20  # Rows, rows, and columns.
 
 
 def repeats_of_header(grid: Grid, header: Header) -> Mask:
@@ -40,7 +43,7 @@ def odd_by_shape(grid: Grid, shape: Shape, header: Header, inside: Mask) -> dict
     comment = worded & as_mask(pc.starts_with(labels, "#" if holds_values else "# "))
     summary = np.zeros_like(inside)
     if holds_values:
-        summary[worded] = matches(labels.filter(worded), f"{TOTAL}|{STATISTIC}")
+        summary[worded] = matches(labels.filter(worded), SUMMARY)
     is_note = (shape.n_values == 0) & worded & holds_values
 
     width = int(np.bincount(grid.n_fields[inside & (shape.n_values > 0)], minlength=1).argmax())
@@ -69,54 +72,56 @@ def _is_sparse(kinds: Kinds) -> bool:
 def summaries(frame: pd.DataFrame, after_gap: Mask) -> Mask:
     """Rows whose label, or whose gaps, suggest a summary, and whose numbers bear that out."""
     found = np.zeros(len(frame), dtype=bool)
-    numbers = [frame[name].to_numpy() for name in frame.select_dtypes("number")]
-    texts: pd.DataFrame = frame.select_dtypes("str").iloc[:, :3]
+    numbers = [frame[name].to_numpy() for name in frame.columns[frame.dtypes == "float64"]]
+    texts = frame[frame.columns[frame.dtypes == "str"][:3]]
     if len(frame) < 3 or not numbers:
         return found
 
     def label(row: int) -> str:
         return next((cell for cell in texts.iloc[row] if isinstance(cell, str)), "")
 
-    # Subtotals have labels of their own; a plain "Total" that recurs is a category.
-    for name in texts:
-        is_subtotal = texts[name].str.fullmatch(r"(?i).+ total|sub-?total.*|total .+", na=False)
+    # Subtotals have labels of their own, whereas a plain "Total" that recurs is a category.
+    for _, labels in texts.items():
         start = 0
-        for row in np.flatnonzero(is_subtotal)[:1000]:
-            found[row] = row - start > 1 and _n_agree(numbers, row, slice(start, row), "sum") > 0
+        for row in np.flatnonzero(labels.str.fullmatch(SUBTOTAL))[:MOST_SUBTOTALS]:
+            found[row] |= _agrees(numbers, row, np.arange(start, row), np.sum)
             start = row + 1
 
-    for row in range(max(2, len(frame) - MOST_SUMMARIES), len(frame)):
+    foot = max(2, len(frame) - MOST_AT_FOOT)
+    always_filled = frame.iloc[:foot].notna().all().to_numpy()
+    has_new_gap = (frame.iloc[foot:].isna().to_numpy() & always_filled).any(axis=1)
+    for row, new_gap in enumerate(has_new_gap, foot):
+        name, set_apart = label(row), found[row - 1] or after_gap[row]
+        if not (new_gap or re.fullmatch(SUMMARY, name) or (name and row == len(frame) - 1)):
+            continue
         above = np.flatnonzero(~found[:row])
-        gaps = frame.iloc[row].isna().to_numpy()
-        new_gap = bool(gaps.any() and frame.iloc[:row, gaps].notna().all().any())
-        is_last, name = row == len(frame) - 1, label(row)
-        is_named = bool(re.fullmatch(f"{TOTAL}|{STATISTIC}", name))
-        if is_named and not (texts.iloc[above] == name).any(axis=None):
-            set_apart = found[row - 1] or after_gap[row] or new_gap
-            agree = _n_agree(numbers, row, above, "sum") + _n_agree(numbers, row, above, "mean")
-            found[row] |= set_apart or agree > 0
-        elif row > 2 and (new_gap or (name and is_last)):
-            n_filled = sum(not np.isnan(values[row]) for values in numbers)
-            enough = max(n_filled if new_gap else 2, n_filled / 2, 1)
-            found[row] |= _n_agree(numbers, row, above, "sum", tolerance=1e-9) >= enough
-            if new_gap and (after_gap[row] or found[row - 1]):
-                found[row] |= _n_agree(numbers, row, above, "mean") >= enough
+        if re.fullmatch(SUMMARY, name) and not (texts.iloc[:row] == name).any(axis=None):
+            statistic = np.sum if re.fullmatch(TOTAL, name) else np.mean
+            can_check = re.fullmatch(f"{TOTAL}|{MEAN}", name)
+            is_borne_out = can_check and _agrees(numbers, row, above, statistic, tolerance=0.02)
+            found[row] |= bool(set_apart or new_gap or is_borne_out)
+        elif len(above) > 2 and (new_gap or len(numbers) > 1):
+            found[row] |= _agrees(numbers, row, above, np.sum, least=1 if new_gap else 2)
+            found[row] |= new_gap and set_apart and _agrees(numbers, row, above, np.mean, 1e-3)
     if re.fullmatch(TOTAL, label(0)):
-        found[0] = _n_agree(numbers, 0, slice(1, None), "sum") > 0
+        found[0] = _agrees(numbers, 0, np.flatnonzero(~found)[1:], np.sum)
     return found
 
 
-def _n_agree(
-    numbers: list[Vector], row: int, others: object, statistic: str, tolerance: float = 0.005
-) -> int:
-    """In how many columns this row holds the sum, or the mean, of the others."""
-    n_agree = 0
-    for values in numbers:
-        rest = values[others]  # type: ignore[call-overload]
-        rest = rest[~np.isnan(rest)]
-        if (len(rest) > 1 and values[row] and rest.min() < rest.max()) or (
-            len(rest) > 1 and statistic == "sum" and values[row]
-        ):
-            expected = rest.sum() if statistic == "sum" else rest.mean()
-            n_agree += abs(values[row] - expected) <= tolerance * abs(expected)
-    return n_agree
+def _agrees(
+    numbers: list[Vector],
+    row: int,
+    others: Indices,
+    statistic: Callable[[Vector], float],
+    tolerance: float = 1e-6,
+    least: int = 1,
+) -> bool:
+    """Whether the row holds the statistic of the others, in a third of its columns or more."""
+    verdicts = []
+    for values in numbers[:MOST_CHECKED]:
+        if values[row] and not np.isnan(values[row]):
+            rest = values[others]
+            rest = rest[~np.isnan(rest)]
+            with np.errstate(all="ignore"):
+                verdicts.append(len(rest) and abs(statistic(rest) / values[row] - 1) <= tolerance)
+    return bool(sum(verdicts) >= max(least, len(verdicts) / 3))

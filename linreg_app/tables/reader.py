@@ -8,11 +8,11 @@ import pandas as pd
 from linreg_app.tables.columns import Source, read_columns
 from linreg_app.tables.grid import Grid
 from linreg_app.tables.header import Header, distinct_names, find_header
-from linreg_app.tables.layout import Shape, find_shape, first_row, last_row
+from linreg_app.tables.layout import Shape, find_shape, last_row
 from linreg_app.tables.limits import MAX_BYTES, MEGABYTE, TableError, check_size
 from linreg_app.tables.odd_rows import SUMMARY_REASON, odd_by_shape, repeats_of_header, summaries
 from linreg_app.tables.table import Column, Decision, Indices, Mask, Overrides, Table
-from linreg_app.tables.text import read_text
+from linreg_app.tables.text import packed_lines, read_text
 from linreg_app.tables.wording import count, listed, on_lines, quoted
 from linreg_app.tables.workbook import is_workbook, read_workbook
 
@@ -34,10 +34,12 @@ def read_table(content: bytes, file_name: str, **overrides: Any) -> Table:
         grid, decisions, sheets = read_workbook(content, chosen.sheet)
     else:
         (grid, decisions), sheets = read_text(content, chosen), []
+    if not chosen.separator and (packed := packed_lines(grid)):
+        grid, _ = read_text(packed, Overrides())
 
     start = None if chosen.first_line is None else int(grid.lines.searchsorted(chosen.first_line))
     shape = find_shape(grid, start)
-    header = find_header(grid, shape, first_row(grid, shape) if start is None else start, chosen)
+    header = find_header(grid, shape, start, chosen)
     repeats = repeats_of_header(grid, header)
     if chosen.last_line is None:
         last = last_row(grid, shape, header.first, repeats)

@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_app.tables.cells import as_mask
+from linreg_app.tables.cells import as_mask, joined
 from linreg_app.tables.limits import check_size
 from linreg_app.tables.table import Indices
 
-# A quoted phrase is one word, and so is a date with its time.
-WORD = r'"[^"]*"|\d+[-/.]\d+[-/.]\d+ \d+:\d\S*|\S+'
+# A quoted phrase is one word. So is a date with its time, and a name with its unit in brackets.
+WORD = r'"[^"]*"|\d+[-/.]\d+[-/.]\d+ \d+:\d\S*(?: [AP]M)?|#?[A-Za-z]\S* [(\[]\S*[)\]]|\S+'
 Span = tuple[int, int]
 
 
@@ -34,17 +34,22 @@ def spaces_to_tabs(lines: pa.Array, sample: pa.Array) -> tuple[bytes, int]:
     if spans and odd.any():
         placed = [_place(line.expandtabs(), spans) for line in lines.filter(odd).to_pylist()]
         tabbed = pc.replace_with_mask(tabbed, odd, pa.array(placed))
-    whole = pc.binary_join(pa.ListArray.from_arrays([0, len(tabbed)], tabbed), "\n")
-    return whole[0].as_buffer().to_pybytes(), width
+    return joined(tabbed), width
 
 
 def _words(lines: pa.Array) -> pa.Array:
     lines = pc.ascii_trim_whitespace(lines)
-    phrases = as_mask(pc.match_substring_regex(lines, r'"[^"]* |\d \d+:\d'))
+    phrases = as_mask(
+        pc.match_substring_regex(lines, r'(^|\s)"[^"]*\s[^"]*"(\s|$)|\d \d+:\d|\w [(\[]')
+    )
+    words = pc.ascii_split_whitespace(lines)
     if not phrases.any():
-        return pc.ascii_split_whitespace(lines)
-    tabbed = pc.replace_substring_regex(lines, rf"({WORD})\s*", "\\1\t")
-    return pc.split_pattern(pc.ascii_rtrim(tabbed, "\t"), "\t")
+        return words
+    tabbed = pc.replace_substring_regex(lines.filter(phrases), rf"({WORD})\s*", "\\1\t")
+    tabbed = pc.replace_with_mask(
+        pc.binary_join(words, "\t"), phrases, pc.ascii_rtrim(tabbed, "\t")
+    )
+    return pc.split_pattern(tabbed, "\t")
 
 
 def _column_spans(lines: list[str], width: int) -> list[Span]:

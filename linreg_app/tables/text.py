@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_app.tables.cells import Kind, classify, is_filled, matches, spread
+from linreg_app.tables.cells import Kind, classify, is_filled, joined, matches, split_lines, spread
 from linreg_app.tables.grid import Grid, grid_of_text
 from linreg_app.tables.limits import MAX_COLUMNS, SPARE_LINES, TableError, check_size
 from linreg_app.tables.spaced import spaces_to_tabs
@@ -30,12 +30,13 @@ def read_text(content: bytes, overrides: Overrides) -> tuple[Grid, list[Decision
     if declared:
         text = text[declared.end() - 1 :]
     # A spreadsheet may save a million rows of bare separators below its data.
-    text = text[: text.find(b"\n", len(text.rstrip(b",;\t\n "))) + 1]
-    check_size(text.count(b"\n") // 2, 1, SPARE_LINES)  # Every other line may be blank.
-    lines = pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()
-    filled = lines.filter(is_filled(lines))
-    if not len(filled):
+    end = len(text.rstrip(b",;\t\n "))
+    if not end:
         raise TableError("The file is empty. Check that it was saved, and choose it again.")
+    text = text[: text.find(b"\n", end) + 1]
+    check_size(text.count(b"\n") // 2, 1, SPARE_LINES)  # Every other line may be blank.
+    lines = split_lines(text)
+    filled = lines.filter(is_filled(lines))
     check_size(len(filled), 1, SPARE_LINES)
 
     sample = spread(filled, SAMPLE_LINES)
@@ -54,11 +55,24 @@ def read_text(content: bytes, overrides: Overrides) -> tuple[Grid, list[Decision
     ]
 
 
+def packed_lines(grid: Grid) -> bytes | None:
+    """The rows as text, if each sits whole in one cell, as when a CSV file is opened wrongly."""
+    filled = np.flatnonzero(grid.kinds.any(axis=0))
+    if len(filled) != 1:
+        return None
+    cells = grid.columns[filled[0]]
+    if not matches(spread(cells.filter(is_filled(cells)), SAMPLE_LINES), ".*[,;\t].*").all():
+        return None
+    return b"\n" * (grid.lines[0] - 1) + joined(cells)
+
+
 def _decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, with every line ended by a line feed."""
     candidates = [encoding] if encoding else list(ENCODINGS)
-    # A table is mostly digits and punctuation, which the default threshold takes for noise.
-    best = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=10).best()
+    # A table has too little prose to be scored as language, and the scores can prefer "â‚¬" to "€".
+    # So every encoding that fits is let through, and the earliest in the list wins.
+    fitting = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=10)
+    best = min(fitting, key=lambda match: match.encoding == "cp1252", default=None)
     text = b"" if best is None else str(best).lstrip("\ufeff").rstrip("\0\x1a").encode()
     if best is None or b"\0" in text:
         known = " or ".join(ENCODINGS.get(name, name) for name in candidates)
@@ -108,7 +122,7 @@ def _tidy(text: bytes, lines: pa.Array, sample: pa.Array, separator: str) -> tup
     if width > MAX_COLUMNS:  # Perhaps only because a spreadsheet saved its empty columns.
         width = _commonest(pc.count_substring(pc.ascii_rtrim(unquoted, separator), separator)) + 1
         check_size(1, width)
-        text = "\n".join(pc.ascii_rtrim(lines, separator).to_pylist()).encode()
+        text = joined(pc.ascii_rtrim(lines, separator))
     if b' "' in text:  # Arrow honours a quote only as the first character of a field.
         text = re.sub(b'(%b) +"' % re.escape(separator.encode()), rb'\1"', text)
     return text, width
