@@ -33,3 +33,8 @@ def counted(count: int, noun: str) -> str:
 
 def shortened(name: str, longest: int = 40) -> str:
     return name if len(name) <= longest else name[: longest - 1] + "…"
+
+
+def tick(value: float) -> str:
+    """A round number on a log axis."""
+    return number(value, 5).removeprefix("1×")

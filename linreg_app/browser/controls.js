@@ -10,7 +10,7 @@ export function watchRange(range, report) {
     owed = false;
   };
   range.onpointerdown = () => (held = true);
-  range.onkeydown = (event) => (held = event.repeat);
+  range.addEventListener("keydown", (event) => (held = event.repeat));
   range.onpointerup = range.ontouchend = range.onkeyup = range.onblur = release;
   range.oninput = () => {
     owed = held;

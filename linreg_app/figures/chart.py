@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linreg_app.link import Changes
-from linreg_app.notation import number, shortened
+from linreg_app.notation import shortened, tick
 from linreg_core import IntVector, Vector
 
 Trace = dict[str, Any]
@@ -61,8 +61,7 @@ def _log_ticks(low: float, high: float) -> dict[str, Any]:
     powers = range(math.floor(low / step) * step, math.ceil(high), step)
     digits = (1, 2, 5) if high - low < 2 else (1, 3) if high - low < 3 else (1,)
     values = [digit * 10.0**power for power in powers for digit in digits]
-    labels = [number(value, 5).removeprefix("1×") for value in values]
-    return {"tickvals": values, "ticktext": labels}
+    return {"tickvals": values, "ticktext": list(map(tick, values))}
 
 
 @dataclass(frozen=True)

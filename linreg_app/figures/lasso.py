@@ -18,7 +18,7 @@ from linreg_app.figures.chart import (
     packed,
     points,
 )
-from linreg_app.notation import counted, number, shortened
+from linreg_app.notation import counted, number, shortened, tick
 from linreg_app.results.model import Model
 from linreg_core import CrossValidation, LassoPath, Vector
 
@@ -37,7 +37,7 @@ def path(lasso_path: LassoPath, model: Model, alpha: float) -> Chart:
         return (power - first) / (last - first) * (len(steps) - 1)
 
     powers = range(round(first), math.floor(last) + 1, math.ceil((last - first) / 6))
-    ticks = {"tickvals": list(map(step, powers)), "ticktext": [f"10<sup>{p}</sup>" for p in powers]}
+    ticks = {"tickvals": list(map(step, powers)), "ticktext": [tick(10.0**p) for p in powers]}
     x = Axis("Lasso alpha (log scale)", -0.5, steps[-1] + 1.5, options=ticks)
     units = "" if model.scaling == "raw" else " (standardised)"
     y = Axis.around(f"weight{units}", weights, 0)

@@ -1,0 +1,247 @@
+"""Dragging, playback and live sliders, checked by the numbers that result."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from linreg_app.datasets import builtin
+from linreg_core import textbook, with_ones
+
+CO2 = builtin.co2()
+X, Y = CO2.features[0].values, CO2.target.values
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+def numbers(text):
+    return [float(each) for each in re.findall(r"-?\d+\.?\d*", text.replace("−", "-"))]
+
+
+def pixel(student, x, y, chart=0):
+    """Where Plotly itself draws a point of the data."""
+    return (
+        student.page.locator(".figure")
+        .nth(chart)
+        .evaluate(
+            """(plot, [x, y]) => {
+            const { xaxis, yaxis } = plot._fullLayout, box = plot.getBoundingClientRect();
+            return [box.x + xaxis._offset + xaxis.d2p(x), box.y + yaxis._offset + yaxis.d2p(y)];
+        }""",
+            [x, y],
+        )
+    )
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(student, start, end):
+    student.page.mouse.move(*start)
+    student.page.mouse.down()
+    student.page.mouse.move(*end, steps=8)
+    student.page.mouse.up()
+    student.settle()
+
+
+def swipe(student, start, end):
+    session = student.page.context.new_cdp_session(student.page)
+    for at, (x, y) in enumerate(np.linspace(start, end, 8)):
+        kind = "touchMove" if at else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    student.settle()
+
+
+def ring(student, name):
+    return student.page.get_by_role("button", name=name)
+
+
+def hand_loss(student):
+    bias, weight = float(student.query["bias"]), float(student.query["weight"])
+    return np.mean((Y - bias - weight * X) ** 2)
+
+
+@pytest.mark.parametrize(("options", "move"), [({}, drag), (PHONE, swipe)], ids=["mouse", "touch"])
+def test_dragging_both_ends_lays_the_line_through_the_points(new_student, options, move):
+    student = new_student(**options).open()
+    for name, height in (("Left end", 1.0), ("Right end", 22.0)):
+        start = centre(ring(student, name))
+        move(student, start, (start[0], pixel(student, 0, height)[1]))
+    assert float(student.query["weight"]) == pytest.approx(2.4, abs=0.08)
+    assert numbers(student.verdict)[0] == pytest.approx(hand_loss(student), rel=1e-3)
+    assert hand_loss(student) < 5.6
+
+
+def test_the_loss_follows_the_line_before_it_is_let_go(student):
+    before = student.open().verdict
+    x, y = centre(ring(student, "Middle"))
+    student.page.mouse.move(x + 40, y)
+    student.page.mouse.down()
+    student.page.mouse.move(x + 40, y - 60, steps=5)
+    expect(student.page.locator(".verdict")).not_to_have_text(before)
+    assert student.settle().query == {}
+    student.page.mouse.up()
+    assert student.settle().query["weight"] == "0"
+
+
+def test_the_keyboard_moves_the_line(student):
+    student.open()
+    for _ in range(3):
+        ring(student, "Right end").press("Shift+ArrowUp")
+        student.settle()
+    assert float(student.query["weight"]) > 1
+    assert numbers(student.verdict)[0] == pytest.approx(hand_loss(student), rel=1e-3)
+
+
+def test_one_dragged_outlier_moves_the_exact_line_and_reset_brings_it_back(student):
+    untouched = student.open("?view=points").verdict
+    drag(student, pixel(student, X[112], Y[112]), pixel(student, 9.9, -7))
+    number, x, y = map(float, student.query["edits"].split("_"))
+    assert (number, x, y) == pytest.approx((113, 9.9, -7), abs=0.2)
+    weight, bias = np.polyfit(np.r_[X[:112], x, X[113:]], np.r_[Y[:112], y, Y[113:]], 1)
+    assert numbers(student.verdict)[2::2] == pytest.approx([weight, bias], rel=1e-3)
+    assert student.press("Reset the points").verdict == untouched
+
+
+@pytest.mark.parametrize("options", [{}, PHONE], ids=["mouse", "touch"])
+def test_points_are_added_and_removed(new_student, options):
+    student = new_student(**options).open("?view=points")
+    tap = student.page.touchscreen.tap if options else student.page.mouse.click
+    tap(*pixel(student, 1, 28))
+    assert "all 121 rows" in student.settle().caption
+    tap(*pixel(student, X[112], Y[112]))
+    assert abs(int(student.settle().query["point"]) - 113) <= 1
+    assert "all 120 rows" in student.press("Remove this point").caption
+    assert "all 121 rows" in student.press("Add a point").caption
+    ring(student, "Point 122").press("Delete")
+    assert "all 120 rows" in student.settle().caption
+
+
+def test_a_click_on_the_contours_starts_descent_there(student):
+    student.open("descent?view=contours")
+    student.page.mouse.click(*pixel(student, 4.0, 5.0, chart=2))
+    bias, weight = map(float, student.settle().query["start"].split("_"))
+    assert (bias, weight) == pytest.approx((5, 4), abs=0.1)
+    model = textbook.LinearModel(1)
+    model.w = np.array([bias, weight])
+    model.train(with_ones(X[:, None]), Y, 0.01, 50)
+    assert numbers(student.page.locator(".readout").inner_text())[2:] == pytest.approx(
+        model.w, 1e-3
+    )
+    ring(student, "Where descent starts").press("Shift+ArrowDown")
+    assert float(student.settle().query["start"].split("_")[0]) < bias - 1
+    assert "start" not in student.press("Usual start").query
+
+
+@pytest.mark.parametrize("settings", ["", "&data=bikeshare", "&rate=0.03"])
+def test_playback_moves_everything_together_without_the_server(student, settings):
+    frames = []
+    student.page.on("websocket", lambda socket: socket.on("framesent", frames.append))
+    student.open(f"descent?view=contours{settings}")
+    ranges = "[...document.querySelectorAll('.figure')].map((plot) => plot.layout.yaxis.range)"
+    axes, sent = student.page.evaluate(ranges), len(frames)
+    student.page.get_by_label("Speed").select_option("0.5")
+    student.press("Play")
+    marks = "[...document.querySelectorAll('.marks')].map((svg) => svg.innerHTML)"
+    expect(student.page.locator(".readout")).to_contain_text(re.compile(r"Epoch [0-3] "))
+    first = student.page.evaluate(marks)
+    expect(student.page.locator(".readout")).to_contain_text(re.compile(r"Epoch (9|1\d) "))
+    assert all(a != b for a, b in zip(first, student.page.evaluate(marks), strict=True))
+    assert len(frames) == sent and student.page.evaluate(ranges) == axes
+    assert student.press("Pause").verdict.startswith("New ")
+
+
+def test_each_step_shows_the_arithmetic_of_the_plain_loop(student):
+    student.open("descent?epochs=5000").press("Step forward").press("Step forward")
+    assert student.query["step"] == "1"
+    student.slider("Playhead").fill("200")
+    epoch = int(student.settle().query["step"])
+    assert student.press("Step back").query["step"] == str(epoch - 1)
+    student.open("descent?step=7")
+    model, rows = textbook.LinearModel(1), with_ones(X[:, None])
+    model.train(rows, Y, 0.01, 7)
+    gradient = model.gradient(rows, Y, model.forward(rows))
+    for at, told in enumerate(student.verdict.splitlines()):
+        expected = [model.w[at], 0.01, gradient[at], model.w[at] - 0.01 * gradient[at]]
+        assert numbers(told) == pytest.approx(expected, rel=1e-5)
+    assert student.press("End: show the finished run").verdict.startswith("Crawling")
+
+
+def test_with_reduced_motion_playback_is_a_slide_show(new_student):
+    student = new_student(reduced_motion="reduce").open("descent?epochs=20")
+    student.page.evaluate(
+        """() => { window.pictures = 0; new MutationObserver(() => window.pictures++)
+            .observe(document.querySelector(".readout"), { childList: true }); }"""
+    )
+    student.press("Play")
+    expect(student.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    assert 2 <= student.page.evaluate("window.pictures") <= 7
+
+
+@pytest.mark.parametrize(
+    ("page", "label", "name"),
+    [("descent", "Learning rate", "rate"), ("lasso", "Lasso alpha", "alpha")],
+)
+def test_a_live_slider_redraws_while_held_never_blanks_and_ends_on_the_newest_value(
+    student, page, label, name
+):
+    frames = []
+    student.page.on("websocket", lambda socket: socket.on("framesent", frames.append))
+    before = student.open(page).drawing
+    student.page.evaluate(
+        """() => { window.blanks = 0; const look = () => {
+            const drawn = [...document.querySelectorAll(".figure")].filter((plot) =>
+                plot.querySelector(".trace path")?.checkVisibility({ opacityProperty: true }));
+            window.blanks += drawn.length < 2; requestAnimationFrame(look); }; look(); }"""
+    )
+    box = student.slider(label).bounding_box()
+    student.page.mouse.move(box["x"] + 0.2 * box["width"], box["y"] + 10)
+    student.page.mouse.down()
+    student.page.mouse.move(box["x"] + 0.6 * box["width"], box["y"] + 10, steps=10)
+    assert student.settle().drawing != before
+    sent = len(frames)
+    student.slider(label).evaluate(
+        """(range) => { for (let at = 0; at <= 100; at++) {
+            range.value = at; range.dispatchEvent(new Event("input")); } }"""
+    )
+    student.page.mouse.up()
+    student.settle()
+    assert len(frames) - sent <= 3
+    assert student.slider(label).input_value() == "100"
+    assert student.query[name] == student.slider(label).get_attribute("aria-valuetext")
+    assert student.page.evaluate("window.blanks") == 0
+
+
+def test_a_finger_moves_a_slider(new_student):
+    student = new_student(**PHONE).open("descent")
+    box = student.slider("Learning rate").bounding_box()
+    y = box["y"] + box["height"] / 2
+    swipe(student, (box["x"] + 0.66 * box["width"], y), (box["x"] + 0.9 * box["width"], y))
+    assert student.verdict.startswith("Diverged") and float(student.query["rate"]) > 0.1
+
+
+def test_a_bad_typed_value_is_explained_and_changes_nothing(student):
+    student.open("descent?rate=0.02").type("Learning rate", "0,5")
+    assert student.verdict.startswith("Learning rate must be a number")
+    assert student.query == {"rate": "0.02"}
+
+
+def test_up_to_four_runs_are_pinned(student):
+    student.open("descent")
+    for rate in ("0.001", "0.002", "0.003", "0.004"):
+        student.type("Learning rate", rate).press("Pin")
+    student.type("Learning rate", "0.02")
+    expect(student.page.get_by_role("button", name="Pin", exact=True)).to_be_disabled()
+    assert student.page.locator(".legend").nth(1).inner_text().count("Rate") == 5
+    assert "rates" not in student.press("Unpin all").query
+
+
+def test_a_chart_saves_as_a_png(student, tmp_path):
+    with student.open().page.expect_download() as download:
+        student.page.get_by_role("button", name="Save as PNG").click()
+    download.value.save_as(tmp_path / "chart.png")
+    saved = (tmp_path / "chart.png").read_bytes()
+    assert saved.startswith(b"\x89PNG") and len(saved) > 50_000
