@@ -1,0 +1,1 @@
+"""A whole class on one server, played over Streamlit's own websocket."""
