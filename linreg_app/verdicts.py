@@ -8,7 +8,7 @@ from linreg_app.results import cached
 from linreg_app.results.bikeshare import Days
 from linreg_app.results.by_hand import Points
 from linreg_app.results.descent import Run
-from linreg_app.results.model import Descent, Model, r2_or_nan
+from linreg_app.results.model import Descent, Model, Penalised, r2_or_nan
 from linreg_app.results.peer import Comparison
 from linreg_app.results.sweeps import Scores
 from linreg_app.stage import Verdict
@@ -134,13 +134,14 @@ def overfitting(scores: Scores, count: int, n_rows: int, fresh: bool) -> Verdict
 
 def lasso(model: Model, alpha: float, scores: Scores, plain: Scores, chosen: float) -> Verdict:
     weights, gain = model.weights[1:], scores.validation[-1] - plain.validation[-1]
+    loses = gain < -CLEAR_DIFFERENCE or scores.validation[-1] < 0
     median = "" if scores.band is None else "median "
     return Verdict(
         f"At alpha {alpha:g} the Lasso sets {np.count_nonzero(weights == 0)} of "
         f"{counted(len(weights), 'weight')} to zero, and its {median}validation R² is "
         f"{score(scores.validation[-1])} against {score(plain.validation[-1])} for least squares; "
         f"cross-validation picks alpha {chosen:g}.",
-        "good" if gain > CLEAR_DIFFERENCE else "warning" if gain < -CLEAR_DIFFERENCE else "plain",
+        "warning" if loses else "good" if gain > CLEAR_DIFFERENCE else "plain",
     )
 
 
@@ -176,11 +177,16 @@ def comparison(compared: Comparison) -> Verdict:
     if gap <= 1e-6 * np.abs(ours).max():
         return Verdict(f"The two agree: {differ}.", "good")
     mine, peers = compared.objectives
-    values = f"ours reaches {number(mine, 8)} and scikit-learn's {number(peers, 8)}"
-    if isinstance(compared.ours.method, Descent) and mine > peers:
+    method, problem = compared.ours.method, compared.ours.problem
+    tied = abs(mine - peers) <= 1e-9 * np.var(problem.split.y_train)
+    if tied and cached.exact(problem).rank < len(problem.columns):
+        cause = "More than one set of weights is best here"
+    elif isinstance(method, Descent) and mine > peers:
         cause = "scikit-learn solves for the least loss at once, and descent is not there yet"
-    elif mine < peers * (1 - 1e-9):
-        cause = "At its default tolerance scikit-learn stops short of the minimum"
+    elif tied or mine > peers:
+        cause = "The two fit equally well"
     else:
-        cause = "More than one set of weights is as good as any other here"
+        cause = "At its default tolerance scikit-learn stops short of the minimum"
+    goal = "penalised loss" if isinstance(method, Penalised) else "loss"
+    values = f"our {goal} is {number(mine, 8)} and theirs is {number(peers, 8)}"
     return Verdict(f"{cause}: {values}, and {differ}.")
