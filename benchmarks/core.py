@@ -56,6 +56,11 @@ def with_a_repeat(n_rows: int, n_features: int) -> tuple[core.Matrix, core.Vecto
     return X, y
 
 
+def powers(n_rows: int, degree: int) -> tuple[core.Matrix, core.Vector]:
+    x, y = synthetic(n_rows, 1)
+    return core.polynomial(2 * x[:, 0] - 1, degree), y
+
+
 def riders() -> tuple[core.Matrix, core.Vector]:
     split = pose(bikeshare(), Holdout("time")).split
     return core.fit_scaling(split.X_train, "standardised").apply(split.X_train), split.y_train
@@ -156,6 +161,8 @@ def least_squares_jobs() -> Iterator[Job]:
         yield Job(f"Least squares, {size}", target, partial(least_squares, rows))
     size, rows = sized(with_a_repeat, 170_000, 50)
     yield Job(f"Least squares, {size}, a column repeated", "", partial(least_squares, rows))
+    size, rows = sized(powers, 100_000, 15)
+    yield Job(f"Least squares, {size}, powers of one feature", "", partial(least_squares, rows))
 
 
 def descent_jobs() -> Iterator[Job]:

@@ -11,6 +11,8 @@ from .summary import Summary
 # Centring hides how large a column once was, and so how coarsely it was rounded: kelvin, once
 # standardised, differs from celsius in the 13th digit. Less than this share of a column is noise.
 NOISE_SHARE = 1e-11
+# Weights can differ hugely in size. Each round of shortening makes up what the last one lost.
+ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -58,14 +60,15 @@ def _leading_columns(summary: Summary) -> tuple[IntVector, Matrix, Matrix] | Non
     """
     rank = min(summary.R.shape)
     T, spread, rounding = summary.R[:rank, :rank], summary.spread[:rank], summary.rounding[:rank]
-    new_part = T.diagonal()
-    if not (np.abs(new_part) > NOISE_SHARE * spread).all():
+    new_parts = np.abs(T.diagonal())
+    if not (new_parts > NOISE_SHARE * spread).all():
         return None
     with np.errstate(all="ignore"):
         W = invert_triangle(T).T
-        # Row j of W, times the new part of column j, is that column less its recipe.
-        if not (noise_level(spread / np.abs(new_part), 0 * spread, W, rounding) < 1).all():
-            return None
+        # Row j of W, scaled to end in 1, holds the recipe that comes nearest to column j.
+        noise = noise_level(spread, rounding, np.tril(W, -1) * new_parts[:, None], rounding)
+    if not (new_parts > noise).all():
+        return None
     return np.arange(rank), np.eye(rank, len(summary.R)), W
 
 
@@ -91,7 +94,9 @@ def _prune(recipes: Matrix, summary: Summary, kept: IntVector, W: Matrix) -> Non
     huge one would throw the shortest weights far off.
     """
     members, rounding = summary.R[:, kept], summary.rounding
-    noise = noise_level(summary.spread, rounding, recipes.T, rounding[kept])
+    # What a recipe fails to make shows how noisy its column really is.
+    missed = lengths((members @ recipes - summary.R).T) * recipes.any(axis=0)
+    noise = 10 * missed + rounding + rounding[kept] @ np.abs(recipes)
     is_needed = np.abs(recipes) > np.outer(lengths(W.T), noise)
     for j in np.flatnonzero((~is_needed & (recipes != 0)).any(axis=0)):
         needed, column = np.flatnonzero(is_needed[:, j]), summary.R[:, j]
@@ -104,17 +109,24 @@ def _prune(recipes: Matrix, summary: Summary, kept: IntVector, W: Matrix) -> Non
             recipes[needed, j] = amounts
 
 
-def sharing(recipes: Matrix) -> Matrix:
-    """S (p, r) such that w = S β is the shortest w with `recipes` @ w = β: the pseudo-inverse.
+def shortest_weights(dependence: Dependence, kept_weights: Vector) -> Vector:
+    """The shortest weights (p,) that predict just what these weights (r,) of the kept columns do.
 
-    β weighs the kept columns alone, and w makes the same predictions from all the columns.
+    They have nothing along the idle directions or, which is the same, they are a mix of the
+    recipes' rows. The first view is the more exact, but a wide table has too many idle directions.
     """
-    shares = recipes.T.copy()
-    is_shared = np.count_nonzero(recipes, axis=1) > 1
-    if is_shared.any():
-        basis = span(recipes[is_shared])
-        shares[:, is_shared] = basis.Q.T @ basis.W
-    return shares
+    rank, p = dependence.recipes.shape
+    weights = np.zeros(p)
+    if p - rank <= max(rank, 200):
+        weights[dependence.kept] = kept_weights
+        idle = idle_directions(dependence)
+        for _ in range(ROUNDS):
+            weights -= (idle @ weights) @ idle
+    else:
+        rows = span(dependence.recipes)
+        for _ in range(ROUNDS):
+            weights += (rows.W @ (kept_weights - dependence.recipes @ weights)) @ rows.Q
+    return weights
 
 
 def idle_directions(dependence: Dependence) -> Matrix:

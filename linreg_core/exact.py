@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Matrix, Vector, as_rows, row_blocks
-from .dependence import Dependence, find_dependence, sharing
+from .arrays import Matrix, Vector, as_rows, lengths, row_blocks
+from .dependence import Dependence, find_dependence, shortest_weights
 from .doubled import doubled_sum, exact_product
 from .fits import LinearFit
 from .summary import SAFE_INFLATION, Summary, summarise
@@ -50,7 +50,7 @@ def least_squares(X: ArrayLike, y: ArrayLike, fit_intercept: bool = True) -> Lea
     if len(kept) == X.shape[1]:
         return LeastSquaresFit(bias, weights, len(kept), constant=(), redundant={})
 
-    weights = sharing(dependence.recipes) @ weights[kept]
+    weights = shortest_weights(dependence, weights[kept])
     redundant = {
         int(j): tuple(kept[dependence.recipes[:, j] != 0].tolist())
         for j in dependence.others
@@ -85,7 +85,7 @@ def _polish(
         step = (W @ pull[kept]) @ W
         weights[kept] += step
         bias += (residual_means[0] - x_mean[kept] @ step) * has_bias
-        if (np.abs(step) <= 1e-9 * np.abs(weights[kept])).all():
+        if lengths(step * summary.spread[kept]) <= 1e-9 * lengths(weights * summary.spread):
             break
     return float(bias - shift @ weights), weights
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Matrix, Vector, as_matrix, as_rows, as_vector, as_weights
 from .basis import span
-from .dependence import Dependence, find_dependence, sharing
+from .dependence import Dependence, find_dependence, shortest_weights
 from .summary import Summary, summarise
 
 
@@ -73,9 +73,10 @@ def loss_surface(X: ArrayLike, y: ArrayLike) -> LossSurface:
     """Do all the work that depends on the number of rows. X is (N, p), with no column of ones."""
     summary = summarise(*as_rows(X, y))
     dependence = find_dependence(summary)
-    weights, uphill = (dependence.Q @ summary.z) @ dependence.W, None
+    weights: Vector = (dependence.Q @ summary.z) @ dependence.W
+    uphill = None
     if len(weights) < len(summary.x_mean):
-        weights, uphill = sharing(dependence.recipes) @ weights, _uphill(summary, dependence)
+        weights, uphill = shortest_weights(dependence, weights), _uphill(summary, dependence)
     best_weights = np.concatenate([[summary.bias_for(weights)], weights])
 
     A, t = _small_problem(summary)

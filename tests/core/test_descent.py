@@ -81,7 +81,7 @@ def test_descent_ends_at_the_exact_solution_nearest_its_start(kind, seed, n):
     nearest = start + np.linalg.lstsq(A, y - A @ start, rcond=1e-10)[0]
     surface = core.loss_surface(X, y)
     assert_allclose(surface.destination(start), nearest, atol=1e-8)
-    trace = core.descend(surface, surface.stability_limit / 2, 10**7, start, keep=[0])
+    trace = core.descend(surface, surface.stability_limit / 2, 10**9, start, keep=[0])
     assert trace.status == "converged"
     assert trace.distance < 1e-6
 

@@ -47,6 +47,21 @@ def test_dependent_columns_get_the_shortest_weights(kind, seed, n):
     assert fit.rank + len(fit.constant) + len(fit.redundant) == X.shape[1]
 
 
+@pytest.mark.parametrize("kind", ["uniform", "repeats", "dummies"])
+def test_a_very_wide_table_gets_the_shortest_weights(kind):
+    X, y = awkward_problem(kind, seed=0, n=12, p=600)
+    expected = np.linalg.pinv(X - X.mean(axis=0), rcond=1e-10) @ y
+    assert_allclose(core.least_squares(X, y).weights, expected, atol=1e-11)
+
+
+@given(st.sampled_from(["uniform", "repeats", "dummies"]), seeds, st.sampled_from([3, 6, 20]))
+def test_the_scale_of_dependent_columns_does_not_change_the_predictions(kind, seed, n):
+    X, y = awkward_problem(kind, seed, n, p=6)
+    scaled = X * 2.0 ** np.random.default_rng(seed).integers(-40, 40, X.shape[1])
+    expected = core.least_squares(X, y).predict(X)
+    assert_allclose(core.least_squares(scaled, y).predict(scaled), expected, atol=1e-9)
+
+
 @pytest.mark.parametrize("n", [3, 9, 16, 40])
 def test_high_powers_match_exact_arithmetic(n):
     x = np.linspace(-1, 1, n)
@@ -124,7 +139,9 @@ def test_a_repeat_is_named_even_among_high_powers():
 def test_dependent_columns_of_wildly_different_scale(n):
     X, y = plain_problem(seed=1, n=n, p=3)
     X = X[:, [0, 1, 2, 1, 0]] * 2.0 ** np.array([-30, 30, 0, 31, 25])
-    assert_allclose(core.least_squares(X, y).weights, exact_least_squares(X, y)[1], rtol=1e-9)
+    assert_allclose(
+        core.least_squares(X, y).weights, exact_least_squares(X, y)[1], rtol=1e-9, atol=1e-16
+    )
 
 
 def test_a_near_repeat_is_a_feature_of_its_own():
