@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from linreg_app.datasets.problem import Problem
 from linreg_app.figures.chart import Chart
 from linreg_app.link import STEP, Changes, Setting
 from linreg_app.results.model import Model
@@ -102,6 +103,15 @@ class Player:
 
 
 @dataclass(frozen=True)
+class Swept:
+    """The problem whose first 1, 2, … `most` columns a page scores. See `Problem.first`."""
+
+    problem: Problem
+    fresh: bool
+    most: int
+
+
+@dataclass(frozen=True)
 class Stage:
     caption: str
     verdict: Verdict
@@ -111,6 +121,7 @@ class Stage:
     tabs: Sequence[Button] = ()
     player: Player | None = None
     model: Model | None = None
+    swept: Swept | None = None
     question: str = ""
     # What a class may see while it predicts the result.
     preview: Callable[[], Sequence[Chart]] = tuple

@@ -9,7 +9,7 @@ from linreg_app.figures import lasso as figures
 from linreg_app.figures import scores as score_figures
 from linreg_app.notation import rounded
 from linreg_app.results import cached, lasso
-from linreg_app.stage import Button, Slider, Stage, log_stops
+from linreg_app.stage import Button, Slider, Stage, Swept, log_stops
 from linreg_app.ui import compare, controls, show, state, sweep_choice
 from linreg_core.homotopy import Homotopy, follow_alpha
 
@@ -41,6 +41,7 @@ def build() -> Stage:
         buttons=[*presets, *choice.buttons(), *controls.pins(link.ALPHAS, alpha)],
         tabs=tabs,
         model=model,
+        swept=Swept(problem, choice.fresh, len(problem.columns)),
         preview=lambda: data.preview(choice.plain),
     )
     if view == "compare":

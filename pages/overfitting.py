@@ -6,7 +6,7 @@ from linreg_app.figures import data
 from linreg_app.figures import scores as figures
 from linreg_app.notation import counted
 from linreg_app.results import by_hand
-from linreg_app.stage import Button, Slider, Stage
+from linreg_app.stage import Button, Slider, Stage, Swept
 from linreg_app.ui import compare, controls, show, state, sweep_choice
 from linreg_core import r2_score, textbook
 
@@ -47,6 +47,7 @@ def build() -> Stage:
         buttons=buttons,
         tabs=tabs,
         model=model,
+        swept=Swept(problem, choice.fresh, most),
         preview=lambda: data.preview(choice.plain),
     )
     return compare.instead(stage, model) if view == "compare" else stage

@@ -128,8 +128,14 @@ def _mount(shown: Stage) -> None:
 
 def lesson(name: str, dataset: Dataset, *source: Any) -> None:
     """The text of lessons/NAME.md, a tab for each of its sections, and the core's real `source`."""
-    parts = [part.partition("\n") for part in _read(f"lessons/{name}.md").split("\n## ")[1:]]
+    heading, *sections = _read(f"lessons/{name}.md").split("\n## ")
+    parts = [section.partition("\n") for section in sections]
     with st.container(key="lesson"):
+        if st.button("Take it away"):
+            # The exports load when they are first asked for.
+            from linreg_app.ui import take_away
+
+            take_away.dialog(heading.strip("# \n"))
         # Only the open tab is drawn, so equations and highlighting load when they are asked for.
         tabs = st.tabs([title for title, _, _ in parts], key=f"tab-{name}", on_change="rerun")
         for tab, (title, _, text) in zip(tabs, parts, strict=True):

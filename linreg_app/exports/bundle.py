@@ -1,0 +1,77 @@
+"""The script, the same as a notebook, and their data, in one zip."""
+
+import io
+import json
+import textwrap
+import zipfile
+
+from linreg_app.exports import script, sheets
+from linreg_app.exports.script import Step
+from linreg_app.results.model import Model
+from linreg_app.stage import Stage
+
+INTRODUCTION = "Works out the page's numbers with numpy alone. Run it in the folder of its data."
+
+
+def as_script(steps: list[Step]) -> str:
+    parts = [
+        textwrap.fill(step.about, 100, initial_indent="# ", subsequent_indent="# ")
+        + f"\n{step.code.rstrip()}"
+        for step in steps
+    ]
+    return f'"""{INTRODUCTION}"""\n\n' + "\n\n\n".join(parts) + "\n"
+
+
+def as_notebook(steps: list[Step]) -> str:
+    cells: list[dict[str, object]] = [{"cell_type": "markdown", "source": INTRODUCTION}]
+    for step in steps:
+        code = {"source": step.code.rstrip(), "outputs": [], "execution_count": None}
+        cells += [{"cell_type": "markdown", "source": step.about}, {"cell_type": "code", **code}]
+    notebook = {
+        "cells": [{"id": f"cell-{at}", "metadata": {}, **cell} for at, cell in enumerate(cells)],
+        "metadata": {
+            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(notebook, indent=1, ensure_ascii=False)
+
+
+def bundle(stage: Stage, model: Model, address: str) -> bytes:
+    problem = stage.swept.problem if stage.swept else model.problem
+    split, steps = problem.split, script.steps(model, stage.swept)
+    names, train, validation = sheets.inputs(problem)
+
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as files:
+        files.writestr("README.txt", _readme(stage, model, address))
+        files.writestr("regression.py", as_script(steps))
+        files.writestr("regression.ipynb", as_notebook(steps))
+        for name, X, y in (
+            ("training.csv", train, split.y_train),
+            ("validation.csv", validation, split.y_val),
+        ):
+            if len(y):
+                with files.open(name, "w") as file:
+                    sheets.write_header(file, [*names, problem.dataset.target.label])
+                    sheets.write_rows(file, X, y)
+        if stage.swept and stage.swept.fresh and split.true_weights is not None:
+            files.writestr("true_weights.csv", sheets.table(["true weight"], split.true_weights))
+    return content.getvalue()
+
+
+def _readme(stage: Stage, model: Model, address: str) -> str:
+    credit = model.problem.dataset.credit
+    paragraphs = [
+        stage.caption,
+        stage.verdict.text,
+        "Unzip all the files into one folder. There, run `python regression.py` or open "
+        "regression.ipynb. Both need only numpy.",
+        "The script scores one draw: the one with this seed, and not the median of many."
+        if stage.swept and model.problem.dataset.recipe
+        else "",
+        f"Data: {credit}." if credit else "",
+        f"The page: {address}",
+    ]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"

@@ -1,0 +1,118 @@
+"""Numbers as CSV files, with every digit."""
+
+import io
+import re
+from collections.abc import Sequence
+from typing import IO
+
+import numpy as np
+
+from linreg_app.datasets.problem import Problem
+from linreg_app.results import cached, descent
+from linreg_app.results.model import Descent, Model
+from linreg_core import Matrix, Vector, descend
+
+BLOCK_CELLS = 500_000
+# A spreadsheet that splits lines at semicolons starts a new cell after each, even inside quotes.
+FORMULA_START = re.compile(r'(^|;)(?=[ "]*[=+\-@＝＋－＠])')
+
+
+def cell(text: str) -> str:
+    """Users' text on one line. The apostrophe stops a spreadsheet from taking it for a formula."""
+    one_line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    safe = FORMULA_START.sub(r"\1'", one_line)
+    return '"' + safe.replace('"', '""') + '"' if re.search('[",;]', safe) else safe
+
+
+def _encoded(text: str) -> bytes:
+    # Without a byte-order mark, Excel garbles any name beyond ASCII.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def write_header(file: IO[bytes], names: Sequence[str]) -> None:
+    file.write(_encoded(",".join(map(cell, names)) + "\n"))
+
+
+def write_rows(file: IO[bytes], *parts: Matrix | Vector, prefix: bytes = b"") -> None:
+    """The `parts` side by side, each number as the shortest text that reads back as itself."""
+    # Arrow formats numbers several times as fast as Python does.
+    import pyarrow as arrow
+    import pyarrow.csv
+
+    width = np.column_stack([part[:1] for part in parts]).shape[1]
+    n_rows = max(1, BLOCK_CELLS // width)
+    for first in range(0, len(parts[0]), n_rows):
+        block = np.column_stack([part[first : first + n_rows] for part in parts])
+        # From buffers, because arrow.array would import pandas.
+        columns = [
+            arrow.Array.from_buffers(arrow.float64(), len(column), [None, arrow.py_buffer(column)])
+            for column in np.ascontiguousarray(block.T, dtype=float)
+        ]
+        text = io.BytesIO()
+        table = arrow.Table.from_arrays(columns, names=[""] * width)
+        pyarrow.csv.write_csv(table, text, pyarrow.csv.WriteOptions(include_header=False))
+        lines = text.getvalue()
+        file.write(
+            prefix + lines.replace(b"\n", b"\n" + prefix, len(block) - 1) if prefix else lines
+        )
+
+
+def table(names: Sequence[str], *parts: Matrix | Vector) -> bytes:
+    file = io.BytesIO()
+    write_header(file, names)
+    write_rows(file, *parts)
+    return file.getvalue()
+
+
+def inputs(problem: Problem) -> tuple[list[str], Matrix, Matrix]:
+    """The names, training rows and validation rows of X, before any powers are taken."""
+    if problem.powers is None:
+        names = [column.label for column in problem.columns]
+        return names, problem.split.X_train, problem.split.X_val
+    (feature,) = problem.dataset.features
+    x = feature.values[:, None]
+    return [feature.label], x[problem.train_rows], x[problem.val_rows]
+
+
+def weights(model: Model) -> bytes:
+    """In the data's own units, and as the method saw them if it saw scaled features."""
+    columns = {"weight": model.weights}
+    if model.scaling != "raw":
+        scaled = cached.scaling(model.problem, model.scaling).from_original(model.weights)
+        columns[f"weight of the {model.scaling} feature"] = scaled
+    names = ["bias", *(column.label for column in model.problem.columns)]
+    rows = zip(map(cell, names), np.column_stack(list(columns.values())).tolist(), strict=True)
+    lines = [",".join(["name", *columns]), *(",".join([n, *map(repr, row)]) for n, row in rows)]
+    return _encoded("\n".join(lines) + "\n")
+
+
+def predictions(model: Model) -> bytes:
+    split, target = model.problem.split, model.problem.dataset.target
+    names, train, validation = inputs(model.problem)
+    file = io.BytesIO()
+    write_header(file, ["used for", *names, target.label, "prediction", "residual"])
+    for use, shown, X, y in (
+        (b"training,", train, split.X_train, split.y_train),
+        (b"validation,", validation, split.X_val, split.y_val),
+    ):
+        y_hat = model.predict(X)
+        write_rows(file, shown, y, y_hat, y - y_hat, prefix=use)
+    return file.getvalue()
+
+
+def loss_history(model: Model, method: Descent) -> bytes:
+    """The loss after every epoch, from 0, the start. A diverging run ends before it overflows."""
+    problem = model.problem
+    run = descent.run(problem, model.scaling, method)
+    surfaces = {"training loss": run.surface}
+    if len(problem.split.y_val):
+        surfaces["validation loss"] = descent.validation_surface(problem, model.scaling)
+
+    file = io.BytesIO()
+    write_header(file, ["epoch", *surfaces])
+    rate, epochs = method.learning_rate * run.gradient_factor, np.arange(run.trace.epochs[-1] + 1)
+    # In blocks, because the weights of every epoch of a wide model would fill the memory.
+    for block in np.array_split(epochs, 1 + len(epochs) * len(model.weights) // BLOCK_CELLS):
+        trace = descend(run.surface, rate, method.epochs, method.start, keep=block)
+        write_rows(file, block, *(each.loss_at(trace.weights) for each in surfaces.values()))
+    return file.getvalue()
