@@ -4,7 +4,7 @@ import io
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -59,6 +59,18 @@ def read(content: bytes) -> None:
         read_table(content, "table.csv")
 
 
+def read_with_pandas(content: bytes) -> None:
+    pd.read_csv(io.BytesIO(content))
+
+
+def ratio(content: bytes, other: Callable[[], None]) -> float:
+    """The two are timed by turns, so that a busy moment slows both."""
+    ours, theirs = np.min(
+        [[best_of(partial(read, content), 1), best_of(other, 1)] for _ in range(7)], 0
+    )
+    return float(ours / theirs)
+
+
 def peak_memory(content: bytes) -> int:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
@@ -67,34 +79,28 @@ def peak_memory(content: bytes) -> int:
 
 
 def measurements() -> Iterator[tuple[str, ...]]:
-    def row(job: str, against: str, ratio: float, target: int | None = None) -> tuple[str, ...]:
-        return job, against, f"{ratio:.2f}×", f"at most {target}×" if target else ""
-
-    def seconds(content: bytes) -> float:
-        return best_of(partial(read, content))
-
-    def pandas_seconds(content: bytes) -> float:
-        return best_of(lambda: pd.read_csv(io.BytesIO(content)))
+    def row(job: str, against: str, times: float, target: int | None = None) -> tuple[str, ...]:
+        return job, against, f"{times:.2f}×", f"at most {target}×" if target else ""
 
     files = {"Clean": (clean(ROWS), clean(ROWS // 10)), "Messy": (messy(ROWS), messy(ROWS // 10))}
-    baseline = pandas_seconds(files["Clean"][0])
-    peer = "`pandas.read_csv`, clean 100,000 × 20"
+    plain = files["Clean"][0]
+    pandas, peer = partial(read_with_pandas, plain), "`pandas.read_csv`, clean 100,000 × 20"
     for (kind, (large, small)), target in zip(files.items(), (3, 10), strict=True):
         assert read_table(large, "table.csv").frame.shape == (ROWS, COLUMNS)
-        job, taken = f"{kind} CSV, 100,000 × 20", seconds(large)
-        yield row(job, peer, taken / baseline, target)
-        yield row(job, "its time for a tenth of the rows", taken / seconds(small), 12)
+        job = f"{kind} CSV, 100,000 × 20"
+        yield row(job, peer, ratio(large, pandas), target)
+        yield row(job, "its time for a tenth of the rows", ratio(large, partial(read, small)), 12)
         if sys.platform == "linux":
             growth = peak_memory(large) / peak_memory(small)
             yield row(job, "its peak memory for a tenth of the rows", growth, 12)
 
-    spaced = files["Clean"][0].replace(b",", b"  ")
-    yield row("Columns between spaces, 100,000 × 20", peer, seconds(spaced) / baseline)
-    wide = clean(2_000, 1_000)
-    yield row("Clean CSV, 2,000 × 1,000", "`pandas.read_csv`", seconds(wide) / pandas_seconds(wide))
+    spaced, wide = plain.replace(b",", b"  "), clean(2_000, 1_000)
+    yield row("Columns between spaces, 100,000 × 20", peer, ratio(spaced, pandas))
+    on_wide = ratio(wide, partial(read_with_pandas, wide))
+    yield row("Clean CSV, 2,000 × 1,000", "`pandas.read_csv`, the same file", on_wide)
     too_long, too_wide = b"1.5,2.5,3.5\n" * 1_000_001, (b"1.5," * 1_000 + b"1\n") * 10_000
-    yield row("Refusing 1,000,001 rows", peer, seconds(too_long) / baseline)
-    yield row("Refusing 1,001 columns", peer, seconds(too_wide) / baseline)
+    yield row("Refusing 1,000,001 rows", peer, ratio(too_long, pandas))
+    yield row("Refusing 1,001 columns", peer, ratio(too_wide, pandas))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from linreg_app.tables.table import Mask
+from linreg_app.tables.table import Mask, Vector
 
 Kinds = NDArray[np.int8]
 
@@ -66,7 +66,6 @@ CALENDAR_DAY = (
 )
 
 _PATTERNS = [
-    (Kind.NUMBER, r"-?\d+(?:[.,]\d+)?"),  # Nearly every cell of most files, so it goes first.
     (Kind.NUMBER, number(ANY_DIGITS, CURRENCY, f"(?:%|{CURRENCY})")),
     (Kind.MISSING, MISSING),
     (Kind.DATE, f"(?:{WEEKDAY})?{CALENDAR_DAY}(?:(?:T|,? +){CLOCK}{ZONE})?|{CLOCK}"),
@@ -84,6 +83,36 @@ def matches(cells: pa.Array, pattern: str) -> Mask:
 
 def is_filled(cells: pa.Array) -> Mask:
     return np.asarray(pc.binary_length(cells)) > 0
+
+
+def characters(cells: pa.Array) -> bytes:
+    """The cells end to end: a search of these shows at a glance what no cell contains."""
+    _, offsets, text = cells.buffers()
+    start, end = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]]
+    return bytes(text[start:end])
+
+
+def plain_numbers(cells: pa.Array) -> Vector:
+    """Bare digits, with a point or a comma taken as the decimal mark, and NaN for the rest.
+
+    Nearly every cell of most files is like this, and a cast is quicker than any pattern.
+    """
+    if b"," in characters(cells):
+        cells = pc.replace_substring(cells, ",", ".")
+    only_digits = is_filled(cells) & ~is_filled(pc.ascii_ltrim(cells, "0123456789.-+eE"))
+    candidates = _where(cells, only_digits)
+    try:
+        spread(candidates, 50).cast(pa.float64())  # A cast is slow to fail.
+        return np.array(candidates.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return np.array(_where(cells, matches(cells, r"-?\d+(?:\.\d+)?")).cast(pa.float64()))
+
+
+def _where(cells: pa.Array, wanted: Mask) -> pa.Array:
+    """The same cells, not copied, with null for those that are not wanted."""
+    validity = pa.py_buffer(np.packbits(np.pad(wanted, (cells.offset, 0)), bitorder="little"))
+    buffers = [validity, *cells.buffers()[1:]]
+    return pa.Array.from_buffers(pa.string(), len(cells), buffers, offset=cells.offset)
 
 
 def classify(cells: pa.Array) -> Kinds:

@@ -10,10 +10,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_app.tables.cells import CLOCK, CURRENCY, FLAG, Kind, Kinds, as_mask, matches
+from linreg_app.tables.cells import CLOCK, CURRENCY, FLAG, Kind, Kinds, as_mask, characters, matches
 from linreg_app.tables.dates import COMPACT_DAY, clock_seconds, parse_dates
 from linreg_app.tables.missing import find_codes, missing_labels, spelled
-from linreg_app.tables.numbers import common_unit, decimal_mark, likelier_mark, parse_numbers
+from linreg_app.tables.numbers import decimal_mark, likelier_mark, read_numbers
 from linreg_app.tables.table import ColumnType, Decision, Indices, Mask, Overrides, Vector
 from linreg_app.tables.wording import count, listed, on_lines, quoted
 
@@ -44,6 +44,7 @@ class Source:
 
     name: str
     cells: pa.Array
+    plain: Vector
     kinds: Kinds
     lines: Indices
 
@@ -54,10 +55,7 @@ class Source:
 def read_columns(
     sources: list[Source], separator: str, overrides: Overrides
 ) -> tuple[list[Reading], list[Decision]]:
-    marks = [
-        decimal_mark(source.where((source.kinds == Kind.NUMBER) | (source.kinds == Kind.MEASURE)))
-        for source in sources
-    ]
+    marks = [decimal_mark(source.cells, source.kinds) for source in sources]
     # A column that cannot settle its own decimal mark follows the others, if they agree.
     settled = set(marks) & {".", ","}
     shared = settled.pop() if len(settled) == 1 else "?"
@@ -98,7 +96,9 @@ def _read_column(
     elif forced == "date" or (not forced and (2 * n_dates > n_written or _is_compact(cells))):
         reading = _as_dates(cells, overrides.day_first.get(name))
     else:
-        reading = _as_numbers(cells, mark, shared_mark, separator, overrides.decimal.get(name))
+        reading = _as_numbers(
+            cells, source.plain[written], mark, shared_mark, separator, overrides.decimal.get(name)
+        )
 
     failed = pd.isna(reading.values)
     n_failed, findings = int(failed.sum()), reading.findings
@@ -145,17 +145,18 @@ def _is_compact(cells: pa.Array) -> bool:
 
 
 def _as_numbers(
-    cells: pa.Array, own_mark: str, shared_mark: str, separator: str, chosen_mark: str | None
+    cells: pa.Array,
+    plain: Vector,
+    own_mark: str,
+    shared_mark: str,
+    separator: str,
+    chosen_mark: str | None,
 ) -> Reading:
     mark, doubt = chosen_mark or (shared_mark if own_mark == "?" else own_mark or "."), False
     if mark == "?":
         mark, doubt = likelier_mark(cells, separator)
-    unit = common_unit(cells)
-    values = parse_numbers(cells, mark, unit)
-    values[np.isinf(values)] = np.nan
-
-    # What the cells hold besides digits is seen at a glance in their bytes.
-    text = cells.buffers()[2].to_pybytes() if len(cells) else b""
+    text, adorned = characters(cells), cells.filter(np.isnan(plain))
+    values, unit = read_numbers(cells, plain, mark)
     findings = []
     if own_mark and (mark == "," or doubt or chosen_mark or b"," in text):
         seen = "," if b"," in text else "."
@@ -165,10 +166,10 @@ def _as_numbers(
     if unit:
         sentence = f"Took {quoted(unit)} as the unit, and kept the numbers as written, in {{}}."
         findings.append(Finding(sentence, "types", "number"))
-    if any(sign.encode() in text for sign in "*#†‡[") and matches(cells, f".*\\d ?{FLAG}").any():
+    if len(adorned) and matches(adorned, f".*\\d ?{FLAG}").any():
         sentence = "Kept the numbers that have a footnote mark, such as *, in {}."
         findings.append(Finding(sentence, "types", "number"))
-    if b"(" in text and (values < 0).any():
+    if b"(" in characters(adorned) and (values < 0).any():
         findings.append(Finding("Read numbers in brackets as negative in {}.", "types", "number"))
     return Reading("number", values, findings, unit)
 

@@ -8,16 +8,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from linreg_app.tables.cells import Kind, Kinds, as_mask, classify, matches
+from linreg_app.tables.cells import (
+    Kind,
+    Kinds,
+    as_mask,
+    characters,
+    classify,
+    is_filled,
+    matches,
+    plain_numbers,
+)
 from linreg_app.tables.limits import MAX_CELLS, MAX_COLUMNS, TableError
-from linreg_app.tables.table import Indices
-
-BATCH_CELLS = 200_000
+from linreg_app.tables.table import Indices, Vector
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
     columns: list[pa.Array]
+    plain: list[Vector]  # By column, the value of each cell that is bare digits.
     kinds: Kinds  # (rows, columns)
     lines: Indices  # The line on which each row starts.
     n_fields: Indices  # How many fields each row had before it was padded.
@@ -27,14 +35,14 @@ class Grid:
         return [column[index].as_py() for column in self.columns]
 
 
-def grid_of_text(text: bytes, separator: str, usual_width: int) -> Grid:
+def grid_of_text(text: bytes, separator: str, usual_width: int, n_lines: int) -> Grid:
     """Columns that were set apart by spaces arrive with tabs between them."""
     delimiter = "\t" if separator == " " else separator
     table, n_fields = _split(text, delimiter, usual_width)
     breaks = np.zeros(len(table), dtype=np.intp)
-    if len(table) != text.count(b"\n"):  # Some quoted cells hold line breaks.
+    if len(table) != n_lines:  # Some quoted cells hold line breaks.
         for cells in table.columns:
-            breaks += _line_breaks(cells.fill_null(""), delimiter, usual_width)
+            breaks += _line_breaks(_whole(cells), delimiter, usual_width)
     lines = np.arange(1, len(table) + 1) + np.cumsum(breaks) - breaks
     return _grid(table, lines, n_fields, separator)
 
@@ -45,27 +53,37 @@ def grid_of_sheet(text: bytes, width: int, first_row: int) -> Grid:
 
 
 def _grid(table: pa.Table, lines: Indices, n_fields: Indices, separator: str) -> Grid:
-    columns = [_tidy(cells.fill_null("").combine_chunks()) for cells in table.columns]
-    # Compiling a pattern costs more than matching a short column, so short columns go together.
-    step = max(1, BATCH_CELLS // len(lines))
-    batches = (pa.concat_arrays(columns[at : at + step]) for at in range(0, len(columns), step))
-    kinds = np.concatenate([classify(batch) for batch in batches]).reshape(len(columns), -1).T
+    columns = [_tidy(_whole(cells)) for cells in table.columns]
+    plain = [plain_numbers(cells) for cells in columns]
+    filled, is_plain = np.array([*map(is_filled, columns)]), ~np.array([*map(np.isnan, plain)])
+    # The other cells of all the columns go together, so that each pattern is compiled once.
+    others = filled & ~is_plain
+    by_column = is_plain * np.int8(Kind.NUMBER)
+    by_column[others] = classify(pa.concat_arrays(map(pa.Array.filter, columns, others)))
+    kinds = by_column.T
     # A row of dashes is a rule, whereas a row of NA is an observation with nothing in it.
     rules = np.flatnonzero(kinds.max(axis=1) == Kind.MISSING)
     for cells in columns:
         rules = rules[matches(cells.take(rules), r"[-=_+:]*")] if len(rules) else rules
     kinds[rules] = Kind.EMPTY
-    return Grid(columns, kinds, lines, n_fields, separator)
+    return Grid(columns, plain, kinds, lines, n_fields, separator)
+
+
+def _whole(cells: pa.ChunkedArray) -> pa.Array:
+    cells = cells.fill_null("") if cells.null_count else cells
+    return cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
 
 
 def _tidy(cells: pa.Array) -> pa.Array:
     """Without outer spaces or byte-order marks, and with full-width digits as plain ones."""
-    if not pc.all(pc.string_is_ascii(cells)).as_py():
+    text = characters(cells)
+    if not text.isascii():
         cells = pc.utf8_trim(pc.utf8_trim_whitespace(cells), "\ufeff\u200b\u200e\u200f")
+    if "０".encode()[:2] in text:
         is_wide = matches(cells, ".*[０-９].*")
         narrow = pc.utf8_normalize(cells.filter(is_wide), "NFKC")
         cells = pc.replace_with_mask(cells, is_wide, narrow)
-    return pc.ascii_trim_whitespace(cells)
+    return pc.ascii_trim_whitespace(cells) if any(map(text.__contains__, b" \t\n")) else cells
 
 
 def _split(text: bytes, delimiter: str, usual_width: int) -> tuple[pa.Table, Indices]:
@@ -113,7 +131,7 @@ def _parse(text: bytes, delimiter: str, width: int) -> tuple[pa.Table, list[csv.
     return table, ragged
 
 
-def _line_breaks(cells: pa.ChunkedArray, delimiter: str, width: int) -> Indices:
+def _line_breaks(cells: pa.Array, delimiter: str, width: int) -> Indices:
     """By row. A cell whose lines look like rows of the table has swallowed them."""
     breaks = np.asarray(pc.count_substring(cells, "\n"), dtype=np.intp)
     if breaks.any():

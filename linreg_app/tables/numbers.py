@@ -2,14 +2,24 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_app.tables import cells as patterns
-from linreg_app.tables.cells import as_mask, digits, joined, matches, number, split_lines, spread
+from linreg_app.tables.cells import (
+    Kind,
+    Kinds,
+    as_mask,
+    characters,
+    digits,
+    joined,
+    matches,
+    number,
+    split_lines,
+    spread,
+)
 from linreg_app.tables.table import Vector
 
 SAMPLE_CELLS = 60
@@ -22,11 +32,16 @@ _EITHER_MARK = r"\D*[1-9]\d{0,2}[.,]\d{3}(?:[^\d.,eE]\D*)?"
 _NOT_OF_A_NUMBER = bytes(set(range(256)) - set(b"0123456789.,+-(eED\n"))
 
 
-def decimal_mark(cells: pa.Array) -> str:
-    """ "." or "," if the cells tell which, "?" if they allow both, and "" if they have neither."""
-    for part in spread(cells, SAMPLE_CELLS), cells:
+def decimal_mark(cells: pa.Array, kinds: Kinds) -> str:
+    """The mark if the numbers tell it, "?" if they allow both, and "" if they have neither."""
+    text, is_number = characters(cells), (kinds == Kind.NUMBER) | (kinds == Kind.MEASURE)
+    if not (is_number.any() and (b"." in text or b"," in text)):
+        return ""
+    rows = np.flatnonzero(is_number)
+    for some in rows[:: 1 + len(rows) // SAMPLE_CELLS], rows:
+        part = cells.take(some)
         marked = part.filter(as_mask(pc.match_substring_regex(part, r"[.,]\d")))
-        telling = marked.filter(~matches(marked, _EITHER_MARK)) if len(marked) else marked
+        telling = marked.filter(~matches(marked, _EITHER_MARK))
         if len(telling):
             last_is_comma = matches(telling, r".*,\d+[^.,]*") & ~matches(telling, r".*,.*,.*")
             is_comma = last_is_comma | matches(telling, r"[^,]*\d\.\d{3}\.\d{3}[^,]*")
@@ -44,21 +59,34 @@ def likelier_mark(cells: pa.Array, separator: str) -> tuple[str, bool]:
     return ".", (not grouped if has_commas else grouped and separator != ",")
 
 
-def common_unit(cells: pa.Array) -> str:
-    """The unit of most cells. A currency counts even if few cells show it."""
+def read_numbers(cells: pa.Array, plain: Vector, decimal: str) -> tuple[Vector, str]:
+    """The values and their unit. A cell with another decimal mark or another unit gives NaN."""
+    values, unit, thousands = plain, "", "," if decimal == "." else "."
+    unread = np.isnan(plain)
+    if thousands.encode() in characters(cells):
+        unread |= as_mask(pc.match_substring(cells, thousands))
+    if unread.any():
+        unit = _common_unit(cells) or _currency(cells.filter(unread))
+        values[unread] = _parse(cells.filter(unread), decimal, unit)
+    values[np.isinf(values)] = np.nan
+    return values, unit
+
+
+def _currency(cells: pa.Array) -> str:
+    """A currency is the column's unit even if few cells show it."""
+    unit = _common_unit(cells)
+    return unit if re.fullmatch(patterns.CURRENCY, unit) else ""
+
+
+def _common_unit(cells: pa.Array) -> str:
     found = [_WITH_UNIT.fullmatch(cell[:60]) for cell in spread(cells, SAMPLE_CELLS).to_pylist()]
     units = Counter(match[1] or match[2] or "" for match in found if match)
     n_bare = units.pop("", 0)
     unit, n_cells = units.most_common(1)[0] if units else ("", 0)
-    return unit if n_cells >= n_bare or re.fullmatch(patterns.CURRENCY, unit) else ""
+    return unit if n_cells >= n_bare else ""
 
 
-def parse_numbers(cells: pa.Array, decimal: str, unit: str) -> Vector:
-    """NaN for a cell that is not a number with this decimal mark, in this unit or in none."""
-    if decimal == "." and not unit:
-        with suppress(pa.ArrowInvalid):
-            spread(cells, SAMPLE_CELLS).cast(pa.float64())  # A cast is slow to fail.
-            return np.array(cells.cast(pa.float64()))
+def _parse(cells: pa.Array, decimal: str, unit: str) -> Vector:
     mark = re.sub(r"(?<=[a-z]{3})s?$", "s?", re.escape(unit), count=1) or "[$€£]"  # 1 year, 2 years
     readable = matches(cells, number(digits(decimal), mark, mark))
     values = np.full(len(cells), np.nan)

@@ -51,10 +51,7 @@ def read_table(content: bytes, file_name: str, **overrides: Any) -> Table:
     names = distinct_names({at: name for at, name in enumerate(header.names) if name or used[at]})
     check_size(int(kept.sum()), len(names))
     lines = grid.lines[kept]
-    sources = [
-        Source(name, grid.columns[at].filter(kept), grid.kinds[:, at][kept], lines)
-        for at, name in names.items()
-    ]
+    sources = [_source(grid, at, name, kept, lines) for at, name in names.items()]
     readings, about_columns = read_columns(sources, grid.separator, chosen)
     frame = pd.DataFrame(
         {name: reading.values for name, reading in zip(names.values(), readings, strict=True)},
@@ -82,6 +79,16 @@ def read_table(content: bytes, file_name: str, **overrides: Any) -> Table:
     decisions += _about_odd_rows(odd_lines, chosen.keep_odd_rows)
     skipped = {} if chosen.keep_odd_rows else odd_lines
     return Table(frame, columns, lines[stays], skipped, (*decisions, *about_columns), tuple(sheets))
+
+
+def _source(grid: Grid, column: int, name: str, kept: Mask, lines: Indices) -> Source:
+    start = int(kept.argmax())
+    rows: slice | Mask = slice(start, start + len(lines))
+    if kept[rows].all():  # The usual case, in which nothing need be copied.
+        cells = grid.columns[column][rows]
+    else:
+        rows, cells = kept, grid.columns[column].filter(kept)
+    return Source(name, cells, grid.plain[column][rows], grid.kinds[:, column][rows], lines)
 
 
 def _data_rows(

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_app.tables.cells import as_mask, joined
+from linreg_app.tables.cells import as_mask, joined, split_lines
 from linreg_app.tables.limits import check_size
 from linreg_app.tables.table import Indices
 
@@ -15,10 +15,12 @@ WORD = r'"[^"]*"|\d+[-/.]\d+[-/.]\d+ \d+:\d\S*(?: [AP]M)?|#?[A-Za-z]\S* [(\[]\S*
 Span = tuple[int, int]
 
 
-def spaces_to_tabs(lines: pa.Array, sample: pa.Array) -> tuple[bytes, int]:
+def spaces_to_tabs(text: bytes) -> tuple[bytes, int]:
     """The new text, and the usual number of cells on a line."""
-    # The mark of a comment moves up to its first word, so that it is not a cell of its own.
-    lines = pc.replace_substring_regex(lines, r"^(\s*)[#%](\s+)", r"\1\2#")
+    lines = split_lines(text)
+    if b"#" in text or b"%" in text:
+        # The mark of a comment moves up to its first word, so that it is not a cell of its own.
+        lines = pc.replace_substring_regex(lines, r"^(\s*)[#%](\s+)", r"\1\2#")
     words = _words(lines)
     n_words = np.asarray(pc.list_value_length(words))
     has_number = as_mask(pc.match_substring_regex(lines, r"(^|\s)[-+.]*\d"))
@@ -30,7 +32,7 @@ def spaces_to_tabs(lines: pa.Array, sample: pa.Array) -> tuple[bytes, int]:
 
     regular = lines.filter((n_words == width) & has_number)
     spans = _column_spans(regular[len(regular) // 2 :][:100].to_pylist(), width)
-    odd = (n_words != width) & as_mask(pc.match_substring_regex(lines, r"\S"))
+    odd = n_words != width
     if spans and odd.any():
         placed = [_place(line.expandtabs(), spans) for line in lines.filter(odd).to_pylist()]
         tabbed = pc.replace_with_mask(tabbed, odd, pa.array(placed))

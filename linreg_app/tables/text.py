@@ -1,6 +1,7 @@
 """A text file to a grid: its encoding, its separator and its line numbers."""
 
 import csv
+import io
 import re
 from collections import Counter
 from itertools import chain
@@ -34,22 +35,19 @@ def read_text(content: bytes, overrides: Overrides) -> tuple[Grid, list[Decision
     if not end:
         raise TableError("The file is empty. Check that it was saved, and choose it again.")
     text = text[: text.find(b"\n", end) + 1]
-    check_size(text.count(b"\n") // 2, 1, SPARE_LINES)  # Every other line may be blank.
-    lines = split_lines(text)
-    filled = lines.filter(is_filled(lines))
-    check_size(len(filled), 1, SPARE_LINES)
+    is_break = np.frombuffer(text, np.uint8) == ord("\n")
+    n_lines = int(np.count_nonzero(is_break))
+    n_filled = n_lines - int(np.count_nonzero(is_break[1:] & is_break[:-1]))
+    check_size(max(n_filled, n_lines // 2), 1, SPARE_LINES)
 
-    sample = spread(filled, SAMPLE_LINES)
+    sample = _sample(text)
     separator = overrides.separator or (declared[1].decode() if declared else _separator(sample))
-    if separator == " ":
-        text, width = spaces_to_tabs(lines, sample)
-    else:
-        text, width = _tidy(text, lines, sample, separator)
-    check_size(len(filled), width, SPARE_LINES)
+    text, width = spaces_to_tabs(text) if separator == " " else _tidy(text, sample, separator)
+    check_size(n_filled, width, SPARE_LINES)
 
     encoding_name = ENCODINGS.get(encoding, encoding)
     separator_name = SEPARATORS.get(separator, separator)
-    return grid_of_text(text, separator, width), [
+    return grid_of_text(text, separator, width, n_lines), [
         Decision(f"Read the text as {encoding_name}.", "encoding", encoding),
         Decision(f"Split the columns at {separator_name}.", "separator", separator),
     ]
@@ -63,7 +61,7 @@ def packed_lines(grid: Grid) -> bytes | None:
     cells = grid.columns[filled[0]]
     if not matches(spread(cells.filter(is_filled(cells)), SAMPLE_LINES), ".*[,;\t].*").all():
         return None
-    return b"\n" * (grid.lines[0] - 1) + joined(cells)
+    return b"\n" * int(grid.lines[0] - 1) + joined(cells)
 
 
 def _decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -73,7 +71,8 @@ def _decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     # So every encoding that fits is let through, and the earliest in the list wins.
     fitting = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=10)
     best = min(fitting, key=lambda match: match.encoding == "cp1252", default=None)
-    text = b"" if best is None else str(best).lstrip("\ufeff").rstrip("\0\x1a").encode()
+    decoded = "" if best is None else str(best).lstrip("\ufeff").rstrip("\0\x1a")
+    text = io.IncrementalNewlineDecoder(None, translate=True).decode(decoded, final=True).encode()
     if best is None or b"\0" in text:
         known = " or ".join(ENCODINGS.get(name, name) for name in candidates)
         raise TableError(f"The file is not a workbook, nor text in {known}. {NOT_A_TABLE}")
@@ -81,9 +80,20 @@ def _decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
         rb'\s*(%PDF|\{\\rtf|<[!?a-zA-Z][^\n]*>\s*[<\n]|(\[\s*)?\{\s*"|\[\s*\[)', text[:999]
     ):
         raise TableError(f"This is a document, a web page or JSON, and not a table. {NOT_A_TABLE}")
-    if b"\r" in text:
-        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return text + b"\n", best.encoding
+
+
+def _sample(text: bytes) -> pa.Array:
+    """Lines from all through the text, of which a short text gives every one."""
+    lines, step = [], len(text) // (10 * SAMPLE_LINES)
+    reader = io.BytesIO(text)
+    for line in reader:
+        if line != b"\n":
+            lines.append(line[:-1])
+            if step > len(line):
+                reader.seek(step - len(line), io.SEEK_CUR)
+                reader.readline()
+    return spread(pa.array(lines, pa.string()), SAMPLE_LINES)
 
 
 def _fields(line: str, separator: str) -> list[str]:
@@ -115,15 +125,17 @@ def _score(lines: list[str], separator: str) -> float:
     return float(np.bincount(widths, weights=np.where(clean, 1, 0.25)).max())
 
 
-def _tidy(text: bytes, lines: pa.Array, sample: pa.Array, separator: str) -> tuple[bytes, int]:
+def _tidy(text: bytes, sample: pa.Array, separator: str) -> tuple[bytes, int]:
     """The text as Arrow needs it, and the usual number of fields on a line."""
     unquoted = pc.replace_substring_regex(sample, '"[^"]*"', "")
     width = _commonest(pc.count_substring(unquoted, separator)) + 1
     if width > MAX_COLUMNS:  # Perhaps only because a spreadsheet saved its empty columns.
         width = _commonest(pc.count_substring(pc.ascii_rtrim(unquoted, separator), separator)) + 1
         check_size(1, width)
-        text = joined(pc.ascii_rtrim(lines, separator))
-    if b' "' in text:  # Arrow honours a quote only as the first character of a field.
+        text = joined(pc.ascii_rtrim(split_lines(text), separator))
+    if (
+        b'"' in text and f"{separator} ".encode() in text
+    ):  # Arrow honours a quote only as the first character of a field.
         text = re.sub(b'(%b) +"' % re.escape(separator.encode()), rb'\1"', text)
     return text, width
 
