@@ -38,8 +38,22 @@ def test_any_text_is_dropped_or_survives_being_written_again(name, text):
 
 @pytest.mark.parametrize(
     "bad",
-    "rate=nan rate=-1 rate=0 rate=inf epochs=1e9 epochs=2.5 scaling=x rates=1_2_3_4_5 "
-    "years=1900_2000 data=nothing view=nothing start=1 holdout=yes other=1".split(),
+    [
+        "rate=nan",
+        "rate=-1",
+        "rate=0",
+        "rate=inf",
+        "epochs=1e9",
+        "epochs=2.5",
+        "scaling=x",
+        "rates=1_2_3_4_5",
+        "years=1900_2000",
+        "data=nothing",
+        "view=nothing",
+        "start=1",
+        "holdout=yes",
+        "other=1",
+    ],
 )
 def test_a_bad_value_falls_back_to_its_default(bad):
     assert open_link(f"descent?{bad}").verdict == open_link("descent").verdict

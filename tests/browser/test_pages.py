@@ -138,12 +138,8 @@ def test_buttons_that_change_the_data_redraw_it(student):
 
 
 def test_a_question_hides_the_result_until_it_is_revealed(student):
-    student.open(
-        "descent?rate=0.03&hide=1&question=<b>Will</b>+it+![x](http://a.example/x)+settle?"
-    )
-    expect(student.page.locator(".question")).to_have_text(
-        "<b>Will</b> it ![x](http://a.example/x) settle?"
-    )
+    student.open("descent?rate=0.03&hide=1&question=<b>It</b>+![x](//a.example/x)+settles?")
+    expect(student.page.locator(".question")).to_have_text("<b>It</b> ![x](//a.example/x) settles?")
     assert "Diverged" not in student.page.locator(".stage").inner_text()
     assert student.press("Reveal the result").verdict.startswith("Diverged")
 
