@@ -8,7 +8,7 @@ import psutil
 
 from benchmarks.classroom.scenarios import SCENARIOS, Rows
 from benchmarks.timing import print_table
-from linreg_app.tuning import allow_more_open_files
+from linreg_app.server.tuning import allow_more_open_files
 
 
 async def next_row(rows: Rows) -> tuple[str, ...] | None:

@@ -1,0 +1,50 @@
+"""What the web server does beside running the pages."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+from streamlit import net_util
+
+from linreg_app.paths import ROOT
+from linreg_app.server import assets, tuning
+from linreg_app.server.assets import assets_folder
+
+__all__ = ["assets_folder", "lifespan", "routes"]
+
+
+async def _to_landing_page(request: Request) -> Response:
+    return RedirectResponse(f"./?{request.url.query}".rstrip("?"))
+
+
+def routes(landing_page: str) -> list[Route]:
+    """Streamlit knows the landing page only as /, so its file name leads there."""
+    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    pages = ["", *(script.stem for script in (ROOT / "pages").glob("*.py"))]
+    return [
+        Route(base + "/assets/{version}/{name:path}", assets.serve_file),
+        Route(f"{base}/{landing_page}", _to_landing_page),
+        *(Route(f"{base}/{page}", assets.serve_page) for page in pages),
+    ]
+
+
+def forgo_address_lookups() -> None:
+    """Before it refuses another site's websocket, Streamlit asks outside for its own address.
+
+    No option turns that off without also letting such websockets in.
+    """
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    forgo_address_lookups()
+    tuning.prepare_process()
+    assets.compressed("plotly.js")
+    housekeeping = asyncio.create_task(tuning.keep_freeing_memory())
+    yield
+    housekeeping.cancel()

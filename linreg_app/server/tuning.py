@@ -1,0 +1,47 @@
+"""Settings of the Python process that let it hold a whole class."""
+
+import asyncio
+import gc
+import sys
+from typing import Any
+
+from streamlit.runtime import Runtime
+from threadpoolctl import threadpool_limits
+
+# macOS refuses more, whatever its hard limit says.
+OPEN_FILES = 10_240
+SECONDS_BETWEEN_COLLECTIONS = 20
+
+
+def prepare_process() -> None:
+    allow_more_open_files()
+    # Students already run side by side. On matrices this small, the idle threads of the linear
+    # algebra library spin for longer than the work takes.
+    threadpool_limits(1, user_api="blas")
+    # Imported modules never become garbage, and looking them over is most of a collection.
+    gc.freeze()
+
+
+def allow_more_open_files() -> None:
+    """A student takes four, and six more while the page loads. The usual limit is 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+async def keep_freeing_memory() -> None:
+    """Streamlit's collection after every rerun is off, so this frees what ended sessions held."""
+    while True:
+        await asyncio.sleep(SECONDS_BETWEEN_COLLECTIONS)
+        _end_expired_sessions()
+        gc.collect()
+
+
+def _end_expired_sessions() -> None:
+    """Streamlit drops them only when another student leaves, so the last uploads would stay."""
+    sessions: Any = Runtime.instance()._session_mgr
+    sessions._session_storage._cache.expire()
