@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_app.tables.cells import CLOCK, CURRENCY, FLAG, Kind, Kinds, as_mask, characters, matches
-from linreg_app.tables.dates import COMPACT_DAY, clock_seconds, parse_dates
+from linreg_app.tables.dates import COMPACT_DAY, clock_seconds, from_day_numbers, parse_dates
 from linreg_app.tables.missing import find_codes, missing_labels, spelled
 from linreg_app.tables.numbers import decimal_mark, likelier_mark, read_numbers
 from linreg_app.tables.table import ColumnType, Decision, Indices, Mask, Overrides, Vector
@@ -56,11 +56,12 @@ def read_columns(
     sources: list[Source], separator: str, overrides: Overrides
 ) -> tuple[list[Reading], list[Decision]]:
     marks = [decimal_mark(source.cells, source.kinds) for source in sources]
-    # A column that cannot settle its own decimal mark follows the others, if they agree.
+    # Columns that cannot settle their own decimal mark follow the others, if those agree.
     settled = set(marks) & {".", ","}
-    shared = settled.pop() if len(settled) == 1 else "?"
+    unsettled = [source.cells for source, mark in zip(sources, marks, strict=True) if mark == "?"]
+    shared = (settled.pop(), False) if len(settled) == 1 else likelier_mark(unsettled, separator)
     readings = [
-        _read_column(source, mark, shared, separator, overrides)
+        _read_column(source, *(shared if mark == "?" else (mark, False)), overrides)
         for source, mark in zip(sources, marks, strict=True)
     ]
     columns: dict[Finding, dict[str, str]] = defaultdict(dict)
@@ -79,13 +80,11 @@ def read_columns(
     ]
 
 
-def _read_column(
-    source: Source, mark: str, shared_mark: str, separator: str, overrides: Overrides
-) -> Reading:
+def _read_column(source: Source, mark: str, mark_in_doubt: bool, overrides: Overrides) -> Reading:
     name, written = source.name, source.kinds >= Kind.TEXT
     cells, n_written = source.where(written), int(written.sum())
     n_dates = int((source.kinds == Kind.DATE).sum())
-    forced = overrides.types.get(name)
+    plain, forced = source.plain[written], overrides.types.get(name)
     mostly_words = 2 * int((source.kinds == Kind.TEXT).sum()) > n_written
     only_signs = not n_written and matches(source.cells, r"\++").any()
     if forced == "text" or (not forced and (mostly_words or only_signs)):
@@ -93,12 +92,13 @@ def _read_column(
 
     if 2 * n_dates > n_written and matches(cells[:20], CLOCK).mean() > 0.5:
         reading = _as_clock(cells)
+    elif forced == "date" and not n_dates and not _is_compact(cells):
+        sentence = "Read {} as a spreadsheet's day numbers, in which 45292 is 1 January 2024."
+        reading = Reading("date", from_day_numbers(plain), [Finding(sentence, "types", "date")])
     elif forced == "date" or (not forced and (2 * n_dates > n_written or _is_compact(cells))):
         reading = _as_dates(cells, overrides.day_first.get(name))
     else:
-        reading = _as_numbers(
-            cells, source.plain[written], mark, shared_mark, separator, overrides.decimal.get(name)
-        )
+        reading = _as_numbers(cells, plain, mark, mark_in_doubt, overrides.decimal.get(name))
 
     failed = pd.isna(reading.values)
     n_failed, findings = int(failed.sum()), reading.findings
@@ -113,10 +113,11 @@ def _read_column(
     values[written] = reading.values
     unreadable = np.flatnonzero(written)[failed]
     if n_failed:
+        doubt = not forced and 10 * n_failed > n_written
         example = quoted(source.cells[unreadable[0]].as_py())
         detail = f" ({on_lines(source.lines[unreadable])}, for example {example})"
         sentence = f"Read cells that are not {reading.type}s as missing in {{}}."
-        findings.append(Finding(sentence, "types", reading.type, 10 * n_failed > n_written, detail))
+        findings.append(Finding(sentence, "types", reading.type, doubt, detail))
     signs = source.kinds == Kind.MISSING
     if signs.any():
         found = listed([quoted(sign) for sign in sorted(source.where(signs).unique().to_pylist())])
@@ -145,23 +146,18 @@ def _is_compact(cells: pa.Array) -> bool:
 
 
 def _as_numbers(
-    cells: pa.Array,
-    plain: Vector,
-    own_mark: str,
-    shared_mark: str,
-    separator: str,
-    chosen_mark: str | None,
+    cells: pa.Array, plain: Vector, found_mark: str, in_doubt: bool, chosen_mark: str | None
 ) -> Reading:
-    mark, doubt = chosen_mark or (shared_mark if own_mark == "?" else own_mark or "."), False
-    if mark == "?":
-        mark, doubt = likelier_mark(cells, separator)
+    mark, doubt = chosen_mark or found_mark or ".", in_doubt and not chosen_mark
     text, adorned = characters(cells), cells.filter(np.isnan(plain))
     values, unit = read_numbers(cells, plain, mark)
     findings = []
-    if own_mark and (mark == "," or doubt or chosen_mark or b"," in text):
+    if found_mark and (mark == "," or doubt or chosen_mark or b"," in text):
         seen = "," if b"," in text else "."
         role = "the decimal mark" if seen == mark else "a thousands mark"
         sentence = f"Read the {'comma' if seen == ',' else 'point'} as {role} in {{}}."
+        if doubt:
+            sentence += " The other meaning would fit too."
         findings.append(Finding(sentence, "decimal", mark, doubt))
     if unit:
         sentence = f"Took {quoted(unit)} as the unit, and kept the numbers as written, in {{}}."
@@ -199,6 +195,8 @@ def _as_clock(cells: pa.Array) -> Reading:
 
 def _as_text(source: Source, overrides: Overrides) -> Reading:
     gaps, findings = source.kinds == Kind.EMPTY, []
+    if source.name in overrides.types:
+        findings.append(Finding("Read {} as text.", "types", "text"))
     if (source.kinds == Kind.MISSING).any():
         signs = source.where(source.kinds == Kind.MISSING).unique()
         found = missing_labels(signs, source.where(source.kinds >= Kind.TEXT)[:1000].unique())

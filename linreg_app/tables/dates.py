@@ -102,6 +102,12 @@ def _unevenness(values: Moments) -> int:
     return round(steps.std() / steps.mean()) if steps.any() else 0
 
 
+def from_day_numbers(days: Vector) -> Moments:
+    """Spreadsheets count days from the end of 1899."""
+    seconds = np.where((days > 0) & (days < 100_000), days, np.nan) * 86_400
+    return np.asarray(np.datetime64("1899-12-30", "us") + seconds.round().astype("timedelta64[s]"))
+
+
 def clock_seconds(cells: pa.Array) -> Vector:
     """h:mm or h:mm:ss as seconds since midnight, and NaN for anything else."""
     pattern = r"^(?P<h>\d{1,3}):(?P<m>[0-5]\d(?:[.,]\d+)?)(?::(?P<s>\d\d(?:[.,]\d+)?))?"

@@ -1,5 +1,8 @@
 """How large a table may be, and the error for everything that is refused."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 MEGABYTE = 2**20
 MAX_BYTES = 50 * MEGABYTE
 MAX_UNPACKED_BYTES = 250 * MEGABYTE
@@ -12,6 +15,18 @@ SPARE_LINES = 5_000
 
 class TableError(ValueError):
     """The file or the choice cannot be used. The message names the cause and the next step."""
+
+    sheets: tuple[str, ...] = ()  # Of a workbook, as another of them may hold a table.
+
+
+@contextmanager
+def offering(sheets: tuple[str, ...]) -> Iterator[None]:
+    """A refusal inside this block carries the workbook's sheets."""
+    try:
+        yield
+    except TableError as error:
+        error.sheets = sheets
+        raise
 
 
 def check_size(n_rows: int, n_columns: int, spare_rows: int = 0) -> None:

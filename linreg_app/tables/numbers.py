@@ -49,9 +49,12 @@ def decimal_mark(cells: pa.Array, kinds: Kinds) -> str:
     return "?" if len(marked) else ""
 
 
-def likelier_mark(cells: pa.Array, separator: str) -> tuple[str, bool]:
-    """For cells such as 1,234, with no other clue: the mark, and whether it is in doubt."""
-    has_commas = pc.any(pc.match_substring(cells, ",")).as_py()
+def likelier_mark(columns: list[pa.Array], separator: str) -> tuple[str, bool]:
+    """For columns of cells such as 1,234, with no other clue: the mark, and if it is in doubt."""
+    if not columns:
+        return ".", False
+    cells = max(columns, key=lambda cells: b"," in characters(cells))
+    has_commas = b"," in characters(cells)
     # 950 beside 1.234 suggests thousands, since a decimal 950 would be written 950.000.
     grouped = bool(matches(cells, r"\D*\d{3}\D*").any())
     if separator == ";":  # The separator of countries that write a decimal comma.

@@ -1,5 +1,6 @@
 """The steps from bytes to a table: grid, layout, header, rows, columns."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from linreg_app.tables.columns import Source, read_columns
 from linreg_app.tables.grid import Grid
 from linreg_app.tables.header import Header, distinct_names, find_header
 from linreg_app.tables.layout import Shape, find_shape, last_row
-from linreg_app.tables.limits import MAX_BYTES, MEGABYTE, TableError, check_size
+from linreg_app.tables.limits import MAX_BYTES, MEGABYTE, TableError, check_size, offering
 from linreg_app.tables.odd_rows import SUMMARY_REASON, odd_by_shape, repeats_of_header, summaries
 from linreg_app.tables.table import Column, Decision, Indices, Mask, Overrides, Table
 from linreg_app.tables.text import packed_lines, read_text
@@ -33,10 +34,16 @@ def read_table(content: bytes, file_name: str, **overrides: Any) -> Table:
     if is_workbook(content):
         grid, decisions, sheets = read_workbook(content, chosen.sheet)
     else:
-        (grid, decisions), sheets = read_text(content, chosen), []
+        (grid, decisions), sheets = read_text(content, chosen), ()
     if not chosen.separator and (packed := packed_lines(grid)):
         grid, _ = read_text(packed, Overrides())
 
+    with offering(sheets):
+        table = _find_table(grid, chosen)
+    return replace(table, decisions=(*decisions, *table.decisions), sheets=sheets)
+
+
+def _find_table(grid: Grid, chosen: Overrides) -> Table:
     start = None if chosen.first_line is None else int(grid.lines.searchsorted(chosen.first_line))
     shape = find_shape(grid, start)
     header = find_header(grid, shape, start, chosen)
@@ -74,11 +81,13 @@ def read_table(content: bytes, file_name: str, **overrides: Any) -> Table:
         frame = frame[stays].reset_index(drop=True)
 
     odd_lines = {reason: grid.lines[rows] for reason, rows in odd.items() if rows.any()}
-    decisions += _about_extent(grid, shape, header, last)
+    decisions = _about_extent(grid, shape, header, last)
     decisions += _about_names(grid, header, names)
     decisions += _about_odd_rows(odd_lines, chosen.keep_odd_rows)
+    # What the user has chosen is no longer in doubt.
+    decisions = [replace(d, doubt=d.doubt and getattr(chosen, d.option) is None) for d in decisions]
     skipped = {} if chosen.keep_odd_rows else odd_lines
-    return Table(frame, columns, lines[stays], skipped, (*decisions, *about_columns), tuple(sheets))
+    return Table(frame, columns, lines[stays], skipped, (*decisions, *about_columns))
 
 
 def _source(grid: Grid, column: int, name: str, kept: Mask, lines: Indices) -> Source:
@@ -123,6 +132,10 @@ def _about_extent(grid: Grid, shape: Shape, header: Header, last: int) -> list[D
     if n_below:
         below = f"Skipped {count(n_below, 'line')} below the table. {below}"
     alike_above, alike_below = int(shape.typical[:top].sum()), int(shape.typical[last + 1 :].sum())
+    if alike_above > 2:
+        above += " The skipped lines may hold another table."
+    if alike_below:
+        below += " The skipped lines may hold another table."
     return [
         Decision(above, "first_line", first_line, doubt=alike_above > 2),
         Decision(below, "last_line", int(grid.lines[last]), doubt=alike_below > 0),

@@ -16,6 +16,7 @@ from linreg_app.tables.grid import Grid, grid_of_text
 from linreg_app.tables.limits import MAX_COLUMNS, SPARE_LINES, TableError, check_size
 from linreg_app.tables.spaced import spaces_to_tabs
 from linreg_app.tables.table import Decision, Overrides
+from linreg_app.tables.wording import quoted
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 # The rarer a character is inside cells, the earlier it stands.
@@ -46,7 +47,7 @@ def read_text(content: bytes, overrides: Overrides) -> tuple[Grid, list[Decision
     check_size(n_filled, width, SPARE_LINES)
 
     encoding_name = ENCODINGS.get(encoding, encoding)
-    separator_name = SEPARATORS.get(separator, separator)
+    separator_name = SEPARATORS.get(separator, quoted(separator))
     return grid_of_text(text, separator, width, n_lines), [
         Decision(f"Read the text as {encoding_name}.", "encoding", encoding),
         Decision(f"Split the columns at {separator_name}.", "separator", separator),
@@ -74,7 +75,7 @@ def _decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     decoded = "" if best is None else str(best).lstrip("\ufeff").rstrip("\0\x1a")
     text = io.IncrementalNewlineDecoder(None, translate=True).decode(decoded, final=True).encode()
     if best is None or b"\0" in text:
-        known = " or ".join(ENCODINGS.get(name, name) for name in candidates)
+        known = "that encoding" if encoding else "UTF-8, UTF-16 or Windows-1252"
         raise TableError(f"The file is not a workbook, nor text in {known}. {NOT_A_TABLE}")
     if re.match(
         rb'\s*(%PDF|\{\\rtf|<[!?a-zA-Z][^\n]*>\s*[<\n]|(\[\s*)?\{\s*"|\[\s*\[)', text[:999]

@@ -18,6 +18,7 @@ from linreg_app.tables.limits import (
     SPARE_LINES,
     TableError,
     check_size,
+    offering,
 )
 from linreg_app.tables.table import Decision
 from linreg_app.tables.wording import listed, quoted
@@ -34,15 +35,20 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((ZIP, OLD_EXCEL))
 
 
-def read_workbook(content: bytes, sheet: str | None) -> tuple[Grid, list[Decision], list[str]]:
+def read_workbook(
+    content: bytes, sheet: str | None
+) -> tuple[Grid, list[Decision], tuple[str, ...]]:
     if content.startswith(ZIP):
         _check_archive(content)
     about, text = _convert(content, sheet)
-    sheets, name = about["sheets"], about["sheet"]
-    if sheet not in (None, name):
-        raise TableError(f"There is no such sheet. Choose from {listed([*map(quoted, sheets)])}.")
-    if not text:
-        raise TableError(f"Sheet {quoted(name)} is empty. Choose a sheet that holds a table.")
+    sheets, name = tuple(about["sheets"]), about["sheet"]
+    with offering(sheets):
+        if sheet not in (None, name):
+            raise TableError(
+                f"There is no such sheet. Choose from {listed([*map(quoted, sheets)])}."
+            )
+        if not text:
+            raise TableError(f"Sheet {quoted(name)} is empty. Choose a sheet that holds a table.")
     grid = grid_of_sheet(text, about["width"], about["top"] + 1)
     decision = Decision(f"Read sheet {quoted(name)}, one of {len(sheets)}.", "sheet", name)
     return grid, [decision] if len(sheets) > 1 else [], sheets
@@ -99,7 +105,8 @@ def _convert(content: bytes, sheet: str | None) -> tuple[dict[str, Any], bytes]:
             about = json.loads(process.stdout.readline() or "{}")
             if "locked" in about:
                 raise TableError("The workbook has a password. Save a copy without one.")
-            check_size(about.get("height", 0), about.get("width", 0), SPARE_LINES)
+            with offering(tuple(about.get("sheets", ()))):
+                check_size(about.get("height", 0), about.get("width", 0), SPARE_LINES)
             text = process.stdout.read(MAX_UNPACKED_BYTES)
             if process.stdout.read(1) or process.wait():
                 raise TableError(DAMAGED)

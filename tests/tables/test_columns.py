@@ -207,4 +207,5 @@ def test_a_type_can_be_chosen():
     assert values("1 | 2 | 1", types={"v": "text"}) == ["1", "2", "1"]
     assert values("1 | a | b", types={"v": "number"}) == [1, None, None]
     assert values("20240131 | 20240201", types={"v": "number"}) == [20240131, 20240201]
+    assert values("45292 | 45293.5", types={"v": "date"})[1] == pd.Timestamp("2024-01-02 12:00")
     assert values("a | b", types={"v": "date"}) == [None, None]
