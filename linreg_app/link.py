@@ -14,8 +14,8 @@ MOST_PINS = 4
 MOST_EDITS = 30
 MOST_EPOCHS = 100_000
 MOST_QUESTION_LENGTH = 300
-# Squares and products of numbers up to this size stay finite.
-HUGE = 1e60
+# Large enough for a weight between the largest and smallest data, and still safe to square.
+HUGE = 1e100
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +96,7 @@ DATA = words("data", 200)
 YEARS = several("years", whole("year", *CO2_YEARS), 2, 2)
 CALENDAR = flag("calendar")
 ROWS = whole("rows", 5, 500)
-FEATURES = whole("features", 1, 300)
+FEATURES = whole("features", 1, 200)
 NOISE = number("noise", 0, 2)
 SEED = whole("seed", 0, 9999)
 TRUTH = choice("truth", "dense", "sparse")

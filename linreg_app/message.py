@@ -61,6 +61,7 @@ def _chart(chart: Chart, dragging: bool) -> dict[str, Any]:
             {
                 "kind": mark.kind,
                 "colour": mark.colour,
+                "width": mark.width,
                 "plays": mark.plays,
                 "size": np.shape(mark.y)[-1],
                 "x": _places(chart.x, mark.x),

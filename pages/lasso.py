@@ -68,4 +68,4 @@ def build() -> Stage:
 
 
 show.stage(problem.dataset, build)
-show.lesson("lasso", problem.dataset, follow_alpha, Homotopy)
+show.lesson("lasso", problem.dataset, follow_alpha, Homotopy.walk)

@@ -74,7 +74,7 @@ export class Overlay {
       if (mark.plays && this.frame === null) return [];
       const spots = spotsOf(mark, mark.plays ? this.frame * mark.size : 0, mark.size);
       const path = (d, width, fill = 0, opacity = 1) => ({ d, colour: mark.colour, width: width * zoom, fill, opacity });
-      if (mark.kind === "line") return [path(joined(spots), mark.plays ? 4 : 2)];
+      if (mark.kind === "line") return [path(joined(spots), mark.width)];
       if (mark.kind === "dots") return [path(dots(spots, 4 * zoom), 1, 1)];
       if (mark.kind === "squares") return [path(squares(spots, w), 1, 0.2, 0.35)];
       return [path(joined(spotsOf(mark, 0, this.frame + 1)), 3), path(dots(spots, 6 * zoom), 1, 1)];

@@ -18,6 +18,8 @@ from linreg_core import (
 )
 
 MOST_DEGREE = 15
+# Within this range the lessons' squares and products all fit in a float.
+SMALLEST_VALUE, LARGEST_VALUE = 1e-45, 1e45
 SEASON_NAMES = ("yearly sine", "yearly cosine", "half-yearly sine", "half-yearly cosine")
 
 
@@ -109,7 +111,19 @@ class Problem:
         return replace(self, split=split, columns=self.columns[:count], key=key)
 
 
+def is_workable(value: float) -> bool:
+    return value == 0 or SMALLEST_VALUE <= abs(value) <= LARGEST_VALUE
+
+
 def pose(dataset: Dataset, holdout: Holdout) -> Problem:
+    """Raises ValueError, naming the column, for values too large or small to work with."""
+    for variable in (dataset.target, *dataset.features):
+        size = np.abs(variable.values).max()
+        if not is_workable(size):
+            raise ValueError(
+                f"The largest value of {variable.name} is {size:g}, and the lessons need it to be "
+                f"from {SMALLEST_VALUE:g} to {LARGEST_VALUE:g}. Write it in other units."
+            )
     train, val = _rows(dataset, holdout)
     levels = tuple(
         tuple(np.unique(feature.values[train]).astype(int).tolist()) if feature.levels else ()
@@ -142,7 +156,13 @@ def with_powers(problem: Problem, seasons: bool) -> Problem:
         return problem
     n_seasons = len(SEASON_NAMES) if seasons and n_distinct > 2 + len(SEASON_NAMES) else 0
     degree = min(MOST_DEGREE, n_distinct - 1 - n_seasons)
-    powers = Powers(float(x.min()), float(x.max()), degree, n_seasons)
+    low, high = float(x.min()), float(x.max())
+    # The powers of a validation row far outside the training range could overflow.
+    furthest = np.abs(2 * split.X_val - low - high).max(initial=2 * (high - low)) / (high - low)
+    degree = min(degree, int(np.log(LARGEST_VALUE) / np.log(furthest)))
+    if degree < 2:
+        return problem
+    powers = Powers(low, high, degree, n_seasons)
     return replace(
         problem,
         split=Split(powers.apply(x), split.y_train, powers.apply(split.X_val[:, 0]), split.y_val),

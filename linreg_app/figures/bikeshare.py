@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_app.figures import data
-from linreg_app.figures.chart import BLUE, GREY, RED, Axis, Chart, line, packed, points
+from linreg_app.figures.chart import BLUE, GREY, RED, Axis, Chart, Mark, line, packed, points
 from linreg_app.notation import number
 from linreg_app.results.bikeshare import Days
 from linreg_app.results.model import Model
@@ -19,16 +19,19 @@ def over_time(days: Days) -> Chart:
         "ticktext": [f"{month:%b %Y}" for month in half_years.tolist()],
     }
     x = replace(Axis.around("day", days.time, margin=0.02), options=ticks)
-    y = Axis.around("casual riders", days.actual, days.predicted)
+    # The predictions are a mark on fixed axes, so a change of features redraws none of the points.
+    y = Axis.around("casual riders", days.actual, -0.25 * days.actual.max())
     traces = [
-        line("Predicted", days.time, days.predicted, RED, width=1),
+        line("Predicted", [np.nan], [np.nan], RED, width=1),
         points("Actual", days.time, days.actual, BLUE, size=4),
     ]
     if days.validation_starts is not None:
         starts = [days.validation_starts] * 2
         traces.append(line("Validation starts", starts, [y.low, y.high], GREY, "dash", 2))
     summary = "Actual and predicted casual riders on each day of 2011 and 2012."
-    return Chart("Day by day", summary, x, y, [t | {"hoverinfo": "y+name"} for t in traces])
+    traces = [trace | {"hoverinfo": "y+name"} for trace in traces]
+    predictions = Mark("line", days.time, days.predicted, RED, width=0.8)
+    return Chart("Day by day", summary, x, y, traces, marks=(predictions,))
 
 
 def weights(model: Model, values: Vector, title: str, axis_title: str) -> Chart:

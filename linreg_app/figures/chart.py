@@ -125,6 +125,7 @@ class Mark:
     x: ArrayLike
     y: ArrayLike
     colour: str
+    width: float = 2
 
     @property
     def plays(self) -> bool:
@@ -173,7 +174,9 @@ def line(
 def points(
     name: str, x: ArrayLike, y: ArrayLike, colour: str, symbol: str = "circle", size: float = 7
 ) -> Trace:
-    style = {"color": colour, "symbol": symbol, "size": size, "opacity": 0.8}
+    # A see-through colour paints much faster than an opacity, which makes a layer of each point.
+    red, green, blue = bytes.fromhex(colour[1:])
+    style = {"color": f"rgba({red},{green},{blue},0.8)", "symbol": symbol, "size": size}
     if symbol.endswith("open"):
         style["line"] = {"width": 2}
     return _trace(name, x, y) | {"mode": "markers", "marker": style}

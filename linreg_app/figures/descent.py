@@ -32,7 +32,7 @@ from linreg_app.results.descent import Run
 from linreg_core import LossSurface, Vector
 
 # How many predictions playback may carry, over all its frames.
-MOST_PLAYED_VALUES = 7000
+MOST_PLAYED_VALUES = 6000
 LOG_EPOCHS_FROM = 2000
 
 
@@ -72,7 +72,7 @@ def fit(run: Run) -> Chart:
         chart,
         summary=f"{chart.summary} {untrained['name']}. {trained['name']}.",
         traces=[*chart.traces, untrained, _finished(trained)],
-        marks=(Mark("line", *ends, RED),),
+        marks=(Mark("line", *ends, RED, width=4),),
         layout={} if in_view else note("The trained line is off the chart"),
     )
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_app.datasets.problem import Problem
+from linreg_app.datasets.problem import Problem, is_workable
 from linreg_app.link import EDITS, MOST_EDITS, POINT, Changes
 from linreg_app.notation import rounded
 from linreg_app.results import cached
@@ -73,7 +73,8 @@ def edit_points(problem: Problem, listed: tuple[tuple[float, ...], ...]) -> Poin
     edits = {
         int(number): tuple(place)
         for number, *place in listed
-        if problem.has_line and 1 <= number <= n_rows + 1000 and len(place) in (0, 2)
+        if problem.has_line and 1 <= number <= n_rows + 1000
+        if len(place) in (0, 2) and all(map(is_workable, place))
     }
     unchanged = Points(problem, problem, np.arange(1, n_rows + 1), {})
     if not edits:

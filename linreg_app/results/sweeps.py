@@ -20,8 +20,6 @@ from linreg_core import (
 )
 
 N_DRAWS = 30
-# Thirty draws of more rows or features than this would hold up a class that shares the server.
-MOST_FOR_DRAWS = 200
 Progress = Callable[[float], object]
 
 
@@ -53,11 +51,6 @@ def obstacle(problem: Problem) -> str:
     if len(cached.exact(problem).constant) == len(problem.columns):
         return "No feature varies over the training rows, so there is nothing to fit."
     return ""
-
-
-def can_draw_again(problem: Problem) -> bool:
-    recipe = problem.dataset.recipe
-    return recipe is not None and max(recipe.rows, recipe.features) <= MOST_FOR_DRAWS
 
 
 def scores(

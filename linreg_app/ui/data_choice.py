@@ -57,8 +57,12 @@ def open_lesson(
     with st.sidebar.expander("Data settings"):
         dataset = dataset or _built_in(source, recipe)
         holdout = _holdout(dataset, must_validate)
-    with show.working(dataset):
-        return cached.pose(dataset, holdout)
+    try:
+        with show.working(dataset):
+            return cached.pose(dataset, holdout)
+    except ValueError as error:
+        st.error(literal(str(error)))
+        st.stop()
 
 
 def _course(path: Path) -> Dataset:

@@ -1,6 +1,7 @@
 """Puts a lesson on the screen."""
 
 import inspect
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
@@ -14,11 +15,10 @@ from streamlit.runtime import Runtime
 from linreg_app import link, message
 from linreg_app.datasets.dataset import Dataset
 from linreg_app.paths import PACKAGE
+from linreg_app.results.sweeps import Progress
 from linreg_app.server import assets_folder
 from linreg_app.stage import Button, Stage, Verdict
 from linreg_app.ui import controls, share, state
-
-Progress = Callable[[float], object]
 
 
 @cache
@@ -27,7 +27,8 @@ def _read(name: str) -> str:
 
 
 def frame() -> None:
-    st.html(f"<style>{_read('browser/frame.css')}{_read('browser/stage.css')}</style>")
+    sheets = ["frame", "stage", *(["projector"] if state.get(link.PROJECTOR) else [])]
+    st.html(f"<style>{''.join(_read(f'browser/{name}.css') for name in sheets)}</style>")
 
 
 @contextmanager
@@ -38,9 +39,7 @@ def heading(title: str) -> Iterator[None]:
         yield
         if st.button("Share"):
             share.dialog()
-        # The style sheet looks for this key.
-        with st.container(key="projected" if state.get(link.PROJECTOR) else None, width="content"):
-            controls.switch("Projector", link.PROJECTOR, False)
+        controls.switch("Projector", link.PROJECTOR, False)
 
 
 def working(dataset: Dataset) -> AbstractContextManager[Any]:
@@ -142,6 +141,6 @@ def lesson(name: str, dataset: Dataset, *source: Any) -> None:
             if tab.open:
                 tab.markdown(text, unsafe_allow_html="<svg" in text)
                 for code in source if title == "The code" else ():
-                    tab.code(inspect.getsource(code))
+                    tab.code(textwrap.dedent(inspect.getsource(code)))
         if dataset.credit:
             st.caption(f"Data: {dataset.credit}.")

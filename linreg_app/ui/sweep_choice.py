@@ -26,7 +26,7 @@ class SweepChoice:
 
     @property
     def many(self) -> bool:
-        return sweeps.can_draw_again(self.problem) and state.get(link.DRAWS, False)
+        return self.problem.dataset.recipe is not None and state.get(link.DRAWS, False)
 
     @property
     def description(self) -> str:
@@ -39,7 +39,7 @@ class SweepChoice:
         return sweeps.scores(self.problem, scaling, self.fresh, alpha, self.many, progress)
 
     def buttons(self) -> list[Button]:
-        if not sweeps.can_draw_again(self.problem):
+        if self.problem.dataset.recipe is None:
             return []
         return [Button(f"{sweeps.N_DRAWS} draws", {link.DRAWS: not self.many or None}, self.many)]
 

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import pytest
 
 from linreg_app import link, message
-from tests.app.harness import LESSONS, charts, open_link, table, unpacked
+from tests.app.harness import LESSONS, charts, open_link, run_link, table, unpacked
 
 VIEWS = {
     "fit": ["line", "points", "split", "weights", "compare"],
@@ -28,26 +28,26 @@ LIMITS = {
     "truth": ["sparse", "dense"],
     "holdout": ["0", "1"],
     "split": ["time", "random"],
-    "weight": ["-1e60", "1e60", "1e-300"],
-    "bias": ["-1e60", "1e60"],
+    "weight": ["-1e100", "1e100", "1e-300"],
+    "bias": ["-1e100", "1e100"],
     "exact": ["1"],
     "feature": ["1", "1000"],
     "point": ["1", "2000000"],
-    "edits": ["1~2~3~4", "1_1e60_-1e60", "121_0_0~999999_1_1~2_5"],
-    "rate": ["1e-60", "1e-8", "10", "1000"],
+    "edits": ["1~2~3~4", "1_1e100_-1e100~2_1e45_-1e45", "121_0_0~999999_1_1~2_5"],
+    "rate": ["1e-100", "1e-8", "10", "1000"],
     "epochs": ["1", "100000"],
     "scaling": ["raw", "centred", "standardised"],
     "gradient": ["sum"],
-    "start": ["1e60_-1e60", "0_0"],
+    "start": ["1e100_-1e100", "0_0"],
     "step": ["0", "777", "100000"],
-    "rates": ["1e-60_1000_0.01_0.5"],
+    "rates": ["1e-100_1000_0.01_0.5"],
     "mode": ["added"],
     "count": ["1", "1000"],
     "degree": ["1", "15"],
     "seasons": ["0"],
     "draws": ["1"],
-    "alpha": ["1e-60", "1e-5", "1e60"],
-    "alphas": ["1e-60_1e60_0.01_1"],
+    "alpha": ["1e-100", "1e-5", "1e100"],
+    "alphas": ["1e-100_1e100_0.01_1"],
     "use": ["holiday", "month", "total_registered", "year_year"],
     "hide": ["0", "0", "0", "1"],
 }
@@ -67,6 +67,11 @@ AWKWARD = {
     "a group a row": table(noise[0], name=[f"n{i}" for i in range(40)]),
     "wide": table(noise[0, :8], **{f"x{j}": noise[j, :8] for j in range(1, 30)}),
     "wild scales": table(1e12 * noise[0], tiny=1e-12 * noise[1], huge=1e15 * noise[2]),
+    "largest values": table(1e44 * noise[0], x=1e44 * noise[1]),
+    "smallest values": table(1e-44 * noise[0], x=1e-44 * noise[1]),
+    "steepest line": table(1e44 * noise[0], x=1e-44 * noise[1]),
+    "flattest line": table(1e-44 * noise[0], x=1e44 * noise[1]),
+    "far outliers": table(noise[0], x=np.where(noise[2] > 1.5, 1e30, noise[1])),
     "tiny target": table(1e-12 * noise[0], x=noise[1]),
 }
 
@@ -83,7 +88,7 @@ def assert_drawable(stage, where):
         ]
         assert np.concatenate(in_view).any() or chart.layout, (where, chart.title)
     sent = message.encode(stage, answers=0, dragging=False, notice="", projector=False)
-    assert len(sent) <= 59_000, where
+    assert len(sent) <= 58_000, where
 
 
 def test_the_limits_cover_every_setting():
@@ -121,3 +126,15 @@ def test_awkward_uploads(page, name):
     for at, view in enumerate(VIEWS[page]):
         address = f"{page}?view={view}&exact=1&step=0&holdout={at % 2}"
         assert_drawable(open_link(address, AWKWARD[name]), address)
+
+
+def test_a_validation_row_far_from_the_training_rows_lowers_the_highest_degree():
+    upload = table(noise[0], x=np.r_[noise[1, :-1], 1e12])
+    stage = open_link("overfitting?split=time", upload)
+    assert_drawable(stage, "far validation row")
+    assert stage.sliders[0].stops[-1] == 3
+
+
+def test_values_past_the_limit_are_refused_by_name():
+    app = run_link("descent", table([1, 2, 4], mass=[1e200, 2e200, 3e200]))
+    assert "mass" in app.error[0].value and "other units" in app.error[0].value
