@@ -2,7 +2,7 @@
 import { element, sync } from "./dom.js";
 
 const DASHES = { dot: "2 3", dash: "7 5", longdash: "12 5", dashdot: "8 3 2 3", longdashdot: "12 3 2 3" };
-const SYMBOLS = { circle: "●", "diamond-open": "◇", "triangle-down": "▼", star: "★", "x-open": "✕" };
+const SYMBOLS = { circle: "●", "diamond-open": "◇", "triangle-down": "▼", star: "★", "square-open": "□" };
 
 // Plotly's labels escape users' text as entities. A textarea reads those, and makes no elements.
 function unescaped(label) {

@@ -61,8 +61,10 @@ class StageView {
     this.panels = element("div", "panels", root);
     this.player = new PlayerView(root, this.outbox, (frame) => this.showFrame(frame));
     this.verdict = element("p", "verdict", root, { role: "status" });
-    this.observer = new ResizeObserver(() => this.fillWindow());
-    this.observer.observe(document.body);
+    // The page changes size whenever something above the stage does.
+    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.fillWindow()));
+    this.observer.observe(parent.closest("[data-testid=stMainBlockContainer]") ?? document.body);
+    this.fillWindow();
   }
 
   fillWindow() {
@@ -77,9 +79,6 @@ class StageView {
 
   draw(message) {
     const { outbox } = this;
-    const layout = `${message.projector} ${this.root.isConnected}`;
-    if (layout !== this.layout) this.fillWindow();
-    this.layout = layout;
     outbox.answered(message.answers);
     this.root.classList.toggle("projector", message.projector);
     setText(this.question, message.question);

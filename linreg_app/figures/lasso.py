@@ -105,7 +105,7 @@ def found_against_true(found: Vector, plain: Vector, truth: Vector) -> Chart:
         y,
         [
             line("", [x.low, x.high], [x.low, x.high], GREY, "dash", 2),
-            points(label, truth, y.near(plain), ORANGE, "x-open"),
+            points(label, truth, y.near(plain), ORANGE, "square-open"),
             points("Lasso", truth, y.near(found), GREEN, size=9),
         ],
     )

@@ -160,3 +160,11 @@ def test_share_gives_a_link_that_opens_the_same_numbers_elsewhere(new_student):
     pupil.page.goto(dialog.locator("code").inner_text())
     assert pupil.settle().press("Reveal the result").verdict == teacher.verdict
     expect(pupil.page.locator(".legend").first).to_contain_text("Alpha 0.0042")
+
+
+def test_thirty_slow_draws_show_their_progress_over_the_charts(student):
+    student.open("lasso?rows=150&features=200&mode=added&truth=dense&alpha=0.00002")
+    student.page.get_by_role("button", name="30 draws").click()
+    expect(student.page.get_by_text("Fitting 30 draws…")).to_be_visible()
+    assert_on_screen(student, ".stProgress, .stage .chart")
+    assert "median" in student.settle().verdict
