@@ -44,4 +44,8 @@ async def keep_freeing_memory() -> None:
 def _end_expired_sessions() -> None:
     """Streamlit drops them only when another student leaves, so the last uploads would stay."""
     sessions: Any = Runtime.instance()._session_mgr
-    sessions._session_storage._cache.expire()
+    for _, ended in sessions._session_storage._cache.expire():
+        # Emptied here, because Streamlit's main loop still refers to the last one that it served.
+        ended.session.shutdown()
+        ended.session.session_state.clear()
+        ended.session._fragment_storage.clear()
