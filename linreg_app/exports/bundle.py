@@ -25,7 +25,11 @@ def as_script(steps: list[Step]) -> str:
 def as_notebook(steps: list[Step]) -> str:
     cells: list[dict[str, object]] = [{"cell_type": "markdown", "source": INTRODUCTION}]
     for step in steps:
-        code = {"source": step.code.rstrip(), "outputs": [], "execution_count": None}
+        code: dict[str, object] = {
+            "source": step.code.rstrip(),
+            "outputs": [],
+            "execution_count": None,
+        }
         cells += [{"cell_type": "markdown", "source": step.about}, {"cell_type": "code", **code}]
     notebook = {
         "cells": [{"id": f"cell-{at}", "metadata": {}, **cell} for at, cell in enumerate(cells)],

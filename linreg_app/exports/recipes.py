@@ -36,7 +36,7 @@ def shortest_least_squares(X: Matrix, y: Vector) -> Vector:
     # Moving along the other axes changes no prediction, so take off whatever lies along them.
     idle = (np.where(np.abs(axes[rank:]) > rounding, axes[rank:], 0) / spread).T
     idle = idle / np.linalg.norm(idle, axis=0)
-    weights -= idle @ np.linalg.lstsq(idle, weights, rcond=1e-15)[0]
+    weights -= idle @ np.linalg.lstsq(idle, weights * idle.any(axis=1), rcond=1e-15)[0]
     return np.append(y.mean() - mean @ weights, weights)
 
 

@@ -143,10 +143,12 @@ def _fit(model: Model, whole: Problem, swept: Swept | None) -> Iterator[Step]:
 
 
 def _scale(model: Model) -> Step:
+    constant = list(cached.exact(model.problem).constant)
     code = _lines(
         "mean, spread = mean_and_spread(X)",
         "spread[:] = 1" if model.scaling == "centred" else "",
         "X = (X - mean) / spread",
+        f"X[:, {constant}] = 0  # These do not vary, but for rounding." if constant else "",
         "X_val = (X_val - mean) / spread" if len(model.problem.split.y_val) else "",
     )
     return Step(f"The features are {model.scaling}, by the training rows alone.", code)

@@ -1,0 +1,128 @@
+"""A diagnosis in words."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from linreg_app.checker import findings
+from linreg_app.checker.diagnosis import DOUBLE, Diagnosis, is_adopted
+from linreg_app.checker.findings import of_kind
+from linreg_app.checker.search import Explanation, Task
+from linreg_app.notation import number
+from linreg_app.results import descent
+from linreg_app.stage import Verdict
+
+MOST_NAMED = 3
+WAITING = Verdict(
+    "Download the data, run your own gradient descent with these settings, "
+    "and paste the weights or the losses that it prints."
+)
+
+
+def verdict(task: Task, diagnosis: Diagnosis, knows_start: bool) -> Verdict:
+    paste, found = diagnosis.paste, diagnosis.explanations
+    subject = "Your " + " and ".join(paste.given)
+    if not any(np.isfinite(numbers.values).any() for numbers in paste.given.values()):
+        return Verdict(
+            f"{subject} overflowed, which hides the cause: too large a learning rate, a sum in "
+            "place of the mean and the wrong sign all do that. Paste your first few losses.",
+            "warning",
+        )
+    if not found:
+        return Verdict(_unexplained(task, diagnosis, subject, knows_start), "warning")
+    if not found[0].causes:
+        return _agreement(task, found, subject)
+
+    causes = _causes(found)
+    tone, told = "bad", f"{subject} differ from ours. Likely cause: {causes[0]}."
+    if diagnosis.other_start_fits:
+        release = " or another release of the CO₂ record" * task.problem.dataset.seasonal
+        causes.append(f"right code with another start{release}")
+    if len(causes) > 1:
+        tone, told = "warning", f"{subject} differ from ours. Several causes fit: {_or(causes)}."
+    elif conventions := of_kind(found[0].findings, "convention"):
+        told += f" You also use {_and(conventions)}, which is valid."
+    advice = (
+        "More digits, or your losses, may tell." if not paste.losses else "More digits may tell."
+    )
+    return Verdict(_joined(told, _parting(diagnosis), advice * (len(causes) > 1)), tone)
+
+
+def _agreement(task: Task, found: list[Explanation], subject: str) -> Verdict:
+    best = found[0]
+    how = "to the digits given" if best.misfit <= DOUBLE else "to within rounding"
+    doubts, remarks = of_kind(best.findings, "doubt"), of_kind(best.findings, "remark")
+    styles = dict.fromkeys(
+        _and(of_kind(each.findings, "convention")) for each in found if not each.causes
+    )
+    told = f"{subject} {'fit a known variation' if doubts else 'agree with ours'}, {how}."
+    if findings.OTHER_START in best.findings:
+        told = f"{subject} fall just as a right descent's do."
+        remarks.append("Give your starting weights for an exact check.")
+    if "" not in styles:
+        told += f" You use {_or(styles)}. That is valid"
+        told += ", and ours is shown the same way." if is_adopted(best) else "."
+
+    limit = descent.surface(task.problem, task.scaling).stability_limit
+    if best.run.scaling == task.scaling and task.method.learning_rate * best.run.size > limit:
+        remarks.append(
+            f"This gradient diverges above a rate of {number(limit / best.run.size, 3)}."
+        )
+    if hidden := _causes([each for each in found if each.causes]):
+        unseen = _or(hidden) if len(hidden) <= 2 else "several slips"
+        remarks.append(f"These numbers cannot rule out {unseen}.")
+        if not (best.timing and best.timing.epochs[0] <= 1 < len(best.timing.epochs)):
+            remarks.append("All your losses, with more digits, are a surer check.")
+    return Verdict(_joined(told, *doubts, *remarks), "plain" if doubts else "good")
+
+
+def _unexplained(task: Task, diagnosis: Diagnosis, subject: str, knows_start: bool) -> str:
+    told = f"{subject} differ from ours, and no known variation gives them."
+    start = "" if knows_start else "If you start from other weights, give them."
+    if diagnosis.is_near:
+        told = (
+            f"{subject} are close to ours, but no known variation gives them. Results from "
+            "another release of the CO₂ record differ a little: use the data on this page."
+        )
+    where = _parting(diagnosis) or "Paste your losses to see at which epoch the two part."
+    return _joined(told, where, start)
+
+
+def _parting(diagnosis: Diagnosis) -> str:
+    losses = diagnosis.losses
+    if losses is None:
+        return ""
+    if losses.parts is None:
+        return "" if diagnosis.explanations else "The losses themselves agree."
+    at = losses.parts
+    epoch, theirs, ours = int(losses.epochs[at]), losses.theirs[at], losses.ours[at]
+    digits = next((n for n in range(4, 12) if number(theirs, n) != number(ours, n)), 12)
+    is_first = epoch == 0 or (at and epoch - losses.epochs[at - 1] == 1)
+    when = f"{'at' if is_first else 'by'} epoch {epoch:,}{', the start' * (epoch == 0)}"
+    return f"The two part {when}: your loss is {shown(theirs, digits)}, ours {shown(ours, digits)}."
+
+
+def shown(value: float, digits: int) -> str:
+    return number(value, digits) if np.isfinite(value) else "an overflow"
+
+
+def _causes(found: list[Explanation]) -> list[str]:
+    """Those of the explanations that need the fewest."""
+    fewest = [each for each in found if len(each.causes) == len(found[0].causes)]
+    return list(dict.fromkeys(_and(of_kind(each.findings, "cause")) for each in fewest))
+
+
+def _and(phrases: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
+
+
+def _or(phrases: Iterable[str]) -> str:
+    """The last is always named, since it may be that nothing is wrong."""
+    *others, last = phrases
+    if len(others) > MOST_NAMED:
+        others = [*others[: MOST_NAMED - 1], f"{len(others) - MOST_NAMED + 1} others"]
+    return "; or ".join(filter(None, ["; ".join(others), last]))
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,83 @@
+"""Compare the numbers from your own gradient descent with ours."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from linreg_app import link
+from linreg_app.captions import caption
+from linreg_app.checker import arrays, overlay, printed, verdict
+from linreg_app.checker.diagnosis import diagnose
+from linreg_app.checker.search import Task
+from linreg_app.figures import data
+from linreg_app.results import descent
+from linreg_app.results.model import Descent
+from linreg_app.stage import Slider, Stage, Verdict, log_stops
+from linreg_app.ui import controls, data_choice, show, state, take_away
+from linreg_core import textbook
+
+SCALINGS = {"raw": "Raw", "centred": "Centred", "standardised": "Standardised"}
+GRADIENTS = {"mean": "Mean: −2/N (y − ŷ)ᵀX", "sum": "Sum: Xᵀ(Xw − y)"}
+EPOCH_STOPS = sorted({round(stop) for stop in log_stops(1, link.MOST_EPOCHS)})
+
+problem = data_choice.open_lesson("Check my code", default="co2")
+with show.working(problem.dataset):
+    usual_rate, usual_epochs, usual_scaling = descent.opening(problem)
+with st.sidebar.expander("Descent settings"):
+    scaling = controls.pick("Features", link.SCALING, SCALINGS, usual_scaling)
+    gradient = controls.pick("Gradient", link.GRADIENT, GRADIENTS, "mean")
+
+inputs, result = st.columns([2, 5])
+with inputs:
+    take_away.download("Download the data", "data.csv", lambda: arrays.as_csv(problem, scaling))
+    pasted = st.text_area(
+        "Your weights or losses",
+        height=250,
+        placeholder="Paste what your code printed: a list, array([…]), a column, or lines "
+        "such as\nEpoch 10: loss 5.4",
+        key="pasted",
+        persist_state="session",
+    )
+    own_start = st.text_input(
+        "Your starting weights",
+        placeholder="If they are not ours",
+        key="own start",
+        persist_state="session",
+    )
+    # Leaving a box sends its text, so the button has nothing more to do.
+    st.button("Check", type="primary")
+
+
+def build() -> Stage:
+    rate, epochs = state.get(link.RATE, usual_rate), state.get(link.EPOCHS, usual_epochs)
+    method = Descent(rate, epochs, descent.start_at(problem, 0, None), gradient)
+    diagnosis, told, knows_start = None, verdict.WAITING, bool(own_start.strip())
+    try:
+        if knows_start:
+            method = replace(method, start=printed.read_start(own_start, len(method.start)))
+        if pasted.strip():
+            task = Task(problem, scaling, method)
+            diagnosis = diagnose(task, pasted, knows_start)
+            told = verdict.verdict(task, diagnosis, knows_start)
+    except ValueError as error:
+        told = Verdict(str(error), "warning")
+
+    run = descent.run(problem, scaling, method)
+    drawn = descent.run(problem, scaling, diagnosis.method) if diagnosis else run
+    rate_stops = log_stops(min(1e-8, run.stability_limit / 100), 10)
+    return Stage(
+        caption(problem, f"{scaling} features", f"{gradient} gradient"),
+        told,
+        overlay.panels(drawn, diagnosis),
+        sliders=[
+            Slider("Learning rate", link.RATE, rate, rate_stops),
+            Slider("Epochs", link.EPOCHS, epochs, EPOCH_STOPS),
+        ],
+        model=run.model,
+        preview=lambda: data.preview(problem),
+    )
+
+
+with result:
+    show.stage(problem.dataset, build)
+show.lesson("check", problem.dataset, textbook.LinearModel)

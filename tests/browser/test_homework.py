@@ -1,0 +1,78 @@
+"""Taking a result away and checking one's code, as a student does them."""
+
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.homework.students import TASKS, train
+
+
+def download(student, label, folder):
+    with student.page.expect_download() as started:
+        student.page.get_by_role("button", name=label).click()
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def paste(student, text):
+    before = student.verdict
+    student.page.get_by_label("Your weights or losses").fill(str(text))
+    student.page.get_by_role("button", name="Check", exact=True).click()
+    expect(student.page.locator(".stage .verdict")).not_to_have_text(before)
+    return student.settle()
+
+
+def test_files_are_of_the_settings_now_on_the_screen(student, tmp_path):
+    student.open("descent").type("Epochs", 321).press("Take it away")
+    with zipfile.ZipFile(download(student, "Script and notebook", tmp_path)) as files:
+        assert "epochs = 0.01, 321" in files.read("regression.py").decode()
+        assert "/descent?epochs=321" in files.read("README.txt").decode()
+    lines = {"Loss history": 1 + 322, "Weights": 1 + 2, "Predictions": 1 + 120}
+    for label, count in lines.items():
+        assert len(download(student, label, tmp_path).read_bytes().splitlines()) == count
+
+
+@pytest.mark.parametrize(("link", "n_charts"), [("?weight=1", 1), ("lasso?features=20", 2)])
+def test_report_draws_its_charts_and_marks_offline(student, new_student, tmp_path, link, n_charts):
+    verdict = student.open(link).verdict
+    path = download(student.press("Take it away"), "Report", tmp_path)
+
+    reader = new_student(offline=True)
+    reader.page.context.unroute_all()
+    asked = []
+    reader.page.on("request", lambda request: asked.append(request.url))
+    reader.page.goto(path.as_uri())
+    expect(reader.page.locator(".figure .scatterlayer")).to_have_count(n_charts)
+    expect(reader.page.locator(".marks path")).to_have_count(1)
+    assert reader.verdict == verdict
+    assert [url for url in asked if not url.startswith("data:")] == [path.as_uri()]
+
+
+def test_typed_prediction(student):
+    dialog = student.open("?exact=1").press("Take it away").page.get_by_role("dialog")
+    dialog.get_by_label("years since 2010").fill("20")
+    expect(dialog).to_contain_text("47.47")
+    expect(dialog).to_contain_text("extrapolation")
+
+
+def test_hidden_result_cannot_be_taken_away(student):
+    dialog = student.open("descent?hide=1").press("Take it away").page.get_by_role("dialog")
+    expect(dialog).to_contain_text("reveal it first")
+    expect(dialog.get_by_test_id("stDownloadButton")).to_have_count(0)
+
+
+def test_checking_lesson_one(student, tmp_path):
+    student.open("check")
+    assert len(download(student, "Download the data", tmp_path).read_bytes().splitlines()) == 121
+    paste(student, repr(train(TASKS["co2"], update="bias first")[1]))
+    assert "the bias updated before" in student.verdict
+    for part in ("textarea", ".stage .chart", ".stage .verdict"):
+        expect(student.page.locator(part)).to_be_in_viewport(ratio=1)
+
+    paste(student, train(TASKS["co2"], extra=30)[0])
+    assert "differ" in student.verdict or "close" in student.verdict
+    assert "agree" in student.type("Epochs", 80).verdict
+    assert student.query == {"epochs": "80"}
+    assert "agree" in student.go_to("Lasso").go_to("Check my code").verdict

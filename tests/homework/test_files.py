@@ -1,0 +1,168 @@
+"""The CSV files, the report and typed predictions."""
+
+import csv
+import io
+import json
+import re
+import subprocess
+import sys
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from linreg_app.exports import prediction, sheets
+from linreg_app.exports.report import report
+from linreg_app.paths import ROOT
+from linreg_core import textbook, with_ones
+from tests.app.harness import open_link, table
+
+
+def rows_of(content):
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def test_weights_come_in_both_units():
+    model = open_link("descent?epochs=2000", table([25, 45, 65, 85], x=[10, 20, 30, 40])).model
+    header, bias, weight = rows_of(sheets.weights(model))
+    assert header == ["name", "weight", "weight of the standardised feature"]
+    assert (bias[0], weight[0]) == ("bias", "x")
+    assert list(map(float, bias[1:] + weight[1:])) == pytest.approx([5, 55, 2, 2 * 125**0.5])
+
+
+def test_predictions_hold_every_row(monkeypatch):
+    monkeypatch.setattr(sheets, "BLOCK_CELLS", 1000)
+    header, *rows = rows_of(sheets.predictions(open_link("bikeshare").model))
+    assert header[-3:] == ["casual riders", "prediction", "residual"]
+    assert [row[0] for row in rows] == ["training"] * 584 + ["validation"] * 147
+    actual, predicted, residual = np.array([row[-3:] for row in rows], float).T
+    assert np.array_equal(actual - predicted, residual)
+    assert np.count_nonzero(predicted < 0) > 0
+    assert 1 - np.mean(residual[:584] ** 2) / actual[:584].var() == pytest.approx(0.73175, abs=1e-5)
+
+
+def test_loss_history_has_every_epoch(monkeypatch):
+    monkeypatch.setattr(sheets, "BLOCK_CELLS", 500)
+    model = open_link("descent?epochs=1234&holdout=1&gradient=sum&rate=0.0001").model
+    header, *rows = rows_of(sheets.loss_history(model, model.method))
+    epochs, training, validation = np.array(rows, float).T
+    split, plain = model.problem.split, textbook.LinearModel(1)
+    rate = 0.0001 * len(split.y_train) / 2
+    losses = plain.train(with_ones(split.X_train), split.y_train, rate, 1234)
+    assert header == ["epoch", "training loss", "validation loss"]
+    assert epochs.tolist() == list(range(1235))
+    np.testing.assert_allclose(training[:-1], losses, rtol=1e-9)
+    assert validation[-1] == pytest.approx(
+        plain.loss(split.y_val, with_ones(split.X_val) @ plain.w)
+    )
+
+
+def test_diverging_history_ends_where_the_page_does():
+    stage = open_link("descent?rate=1&epochs=100000")
+    *_, last = rows_of(sheets.loss_history(stage.model, stage.model.method))
+    assert f"after {last[0]} epochs" in stage.verdict.text and np.isfinite(float(last[1]))
+
+
+@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1))
+def test_numbers_keep_every_digit(values):
+    assert [float(cell) for (cell,) in rows_of(sheets.table(["x"], np.array(values)))[1:]] == values
+
+
+@given(st.text('=+-@;,"\t\r\n a1', min_size=1))
+def test_no_name_starts_a_formula_whatever_the_separator(name):
+    content = sheets.table(["x", name, "y"], np.ones((1, 3)))
+    assert list(map(len, rows_of(content))) == [3, 3]
+    for separator in ",;\t":
+        header = next(csv.reader(io.StringIO(content.decode()), delimiter=separator))
+        assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in header)
+
+
+def test_names_are_guarded_in_every_sheet():
+    model = open_link("fit", table([1, 2, 4], **{"=1+1": [1, 2, 3]})).model
+    assert (
+        rows_of(sheets.weights(model))[2][0] == rows_of(sheets.predictions(model))[0][1] == "'=1+1"
+    )
+
+
+class Page(HTMLParser):
+    def __init__(self, content):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(content.decode())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.text += data if self.cdata_elem is None else ""
+
+
+def test_report_has_the_result_and_asks_for_nothing():
+    stage = open_link("descent?rate=0.02")
+    page = Page(report("Gradient descent", stage, stage.model, "http://host/descent?rate=0.02&a=1"))
+    for words in (stage.verdict.text, stage.caption, "Scripps", "Learning rate0.02", "(ppm) = "):
+        assert words in page.text
+    addresses = [
+        value for _, at in page.tags for name, value in at.items() if name in ("href", "src")
+    ]
+    assert addresses == ["http://host/descent?rate=0.02&a=1"]
+
+
+def test_names_stay_text_in_the_report():
+    name = "</script><img src=x>$title"
+    stage = open_link("fit", table([1, 2, 4], **{name: [1, 2, 3]}))
+    content = report("Fit a line", stage, stage.model, "http://host/?data=upload")
+    page = Page(content)
+    assert name in page.text and "does not travel" in page.text
+    assert [tag for tag, _ in page.tags if tag in ("script", "img")] == ["script"] * 4
+    (chart,) = json.loads(re.search(rb'id="charts">(.*?)</script>', content)[1])["panels"]
+    assert name in chart["summary"]
+
+
+def test_prediction_by_category_name():
+    groups = table([1, 3, 5, 7, 9, 11], group=list("aabbcc"))
+    model = open_link("fit?exact=1", groups).model
+    assert list(prediction.questions(model.problem)[0].levels) == ["a", "b", "c"]
+    assert [prediction.predict(model, {0: g}).value for g in "abc"] == pytest.approx([2, 6, 10])
+
+
+def test_prediction_notes_an_extrapolation():
+    model = open_link("fit?exact=1", table([25, 45, 65, 85], x=[10, 20, 30, 40])).model
+    assert prediction.predict(model, {}) == prediction.Prediction(pytest.approx(55), [])
+    beyond = prediction.predict(model, {0: "−5"})
+    assert beyond == prediction.Prediction(pytest.approx(-5), ["x runs from 10 to 40"])
+    with pytest.raises(ValueError, match=r"x must be a number.*no comma"):
+        prediction.predict(model, {0: "1,5"})
+
+
+def test_moved_points_widen_the_training_range():
+    model = open_link("fit?view=points&edits=121_15_40").model
+    assert prediction.predict(model, {0: "14"}).outside == []
+
+
+def test_prediction_from_powers_takes_the_one_feature():
+    model = open_link("overfitting?data=co2&degree=9").model
+    x = model.problem.dataset.features[0].values[5]
+    expected = model.predict(model.problem.split.X_train[5:6])[0]
+    assert prediction.predict(model, {0: str(x)}).value == pytest.approx(expected)
+    with pytest.raises(ValueError, match="overflows"):
+        prediction.predict(model, {0: "1e50"})
+
+
+def test_only_the_features_in_use_are_asked_for():
+    problem = open_link("overfitting?data=bikeshare&count=12").model.problem
+    assert [each.feature.name for each in prediction.questions(problem)] == ["month", "weather"]
+
+
+def test_exports_and_checker_load_no_heavy_library():
+    code = """
+import sys
+from linreg_app.checker import arrays, overlay
+from linreg_app.datasets import builtin, problem
+from linreg_app.exports import bundle, prediction, report
+arrays.as_csv(problem.pose(builtin.co2(), problem.Holdout()), "raw")
+assert not {"pandas", "sklearn", "streamlit"} & sys.modules.keys()
+"""
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
