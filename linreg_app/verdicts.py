@@ -83,7 +83,10 @@ def descent(run: Run) -> Verdict:
         return Verdict(f"Converged: {after} {distance}; {limit}.", "good")
     looks_flat = trace.losses[-1] - best < 0.02 * (trace.losses[0] - best)
     plateau = "most of the loss is gone, yet " if looks_flat else ""
-    return Verdict(f"Crawling: {plateau}{after} still {distance}; {limit}.", "warning")
+    at = int(np.abs(trace.weights[-1] - run.goal).argmax())
+    name = "the bias" if at == 0 else "the weight" if len(run.goal) == 2 else "one"
+    furthest = f"{name} is {number(trace.weights[-1, at])} and should be {number(run.goal[at])}"
+    return Verdict(f"Crawling: {plateau}{after} still {distance} ({furthest}); {limit}.", "warning")
 
 
 def readouts(run: Run, column: int) -> list[str]:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.app.harness import run_link
+
 ROOT = Path(__file__).resolve().parents[1]
 MAY_USE_STREAMLIT = ("linreg_app/ui/", "linreg_app/server", "linreg_app/launch")
 LATER_LAYERS = {
@@ -50,3 +52,10 @@ def test_the_lessons_open_without_pandas_or_scikit_learn():
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True
     )
     assert loaded.stdout.strip() == "set()", loaded.stderr
+
+
+def test_the_page_in_the_architecture_guide_runs(tmp_path):
+    guide = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    (tmp_path / "residuals.py").write_text(guide.split("```python")[1].split("```")[0])
+    stage = run_link("residuals", folder=tmp_path).session_state["stage"]
+    assert stage.verdict.text.startswith("casual riders = ")

@@ -161,7 +161,7 @@ def contours(run: Run, pinned: Sequence[Run], column: int) -> Chart:
     # The view depends on the data alone, so that it stays still as the rate or the start changes.
     spread = float(np.std(run.model.problem.split.y_train)) or 1.0
     size = np.sqrt(run.surface.hessian[pair[0], pair[0]] / 2) or 1.0
-    reach = np.maximum(np.abs(goal), [spread / size, spread])
+    reach = np.maximum(np.abs(goal), [spread / size / 2, spread / 4])
     x, y = (
         Axis.around(title + units, goal[at] - reach[at], goal[at] + reach[at], 0, margin=0.15)
         for at, title in enumerate((name, "bias"))

@@ -19,9 +19,9 @@ runpy.run_path({path!r})
 """
 
 
-def run_link(link, upload=None):
+def run_link(link, upload=None, folder=ROOT / "pages"):
     page, _, query = link.strip("/").partition("?")
-    path = ROOT / "pages" / f"{page or 'fit'}.py"
+    path = folder / f"{page or 'fit'}.py"
     app = AppTest.from_string(SCRIPT.format(page=page, path=str(path)), default_timeout=120)
     app.query_params.update(parse_qsl(query))
     if upload is not None:

@@ -14,6 +14,7 @@ def test_lesson_1_on_the_built_in_table():
     assert stage.model.method.start == (0.01624345363663242, -0.006117564136500754)
     assert stage.model.weights == pytest.approx([0.2357, 2.3153], abs=5e-5)
     assert stage.verdict.text.startswith("Crawling") and "0.0294" in stage.verdict.text
+    assert "the bias is 0.2357 and should be −0.2268" in stage.verdict.text
     assert open_link("fit?exact=1").model.weights == pytest.approx([-0.2268, 2.3852], abs=5e-5)
 
 
