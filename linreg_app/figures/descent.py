@@ -59,6 +59,11 @@ def fit(run: Run) -> Chart:
         )
 
     chart = data.scatter(problem, "The line, before and after", margin=0.12)
+    first = weights[0, 0] + weights[0, 1] * np.array([chart.x.low, chart.x.high])
+    wider = Axis.around(chart.y.title, chart.y.low, chart.y.high, first, margin=0.03)
+    # Room is made for the untrained line, unless that would squash the points.
+    if wider.high - wider.low < 3 * (chart.y.high - chart.y.low):
+        chart = replace(chart, y=wider)
     ends = segment(chart.x, chart.y, weights[:, 0], weights[:, 1])
     untrained, trained = (
         line(f"{name}: bias {number(w[0])}, weight {number(w[1])}", *xy, colour, dash)
@@ -67,13 +72,16 @@ def fit(run: Run) -> Chart:
             ("Trained", weights[-1], (ends[0][-1], ends[1][-1]), RED, "solid"),
         )
     )
-    in_view = ends[0][-1, 0] < ends[0][-1, 1] and ends[1][-1].min() <= chart.y.high
+    in_view = (ends[0][:, 0] < ends[0][:, 1]) & (
+        abs(chart.y.fraction(ends[1].mean(1)) - 0.5) <= 0.5
+    )
+    missing = "trained" if not in_view[-1] else "" if in_view[0] else "untrained"
     return replace(
         chart,
         summary=f"{chart.summary} {untrained['name']}. {trained['name']}.",
         traces=[*chart.traces, untrained, _finished(trained)],
         marks=(Mark("line", *ends, RED, width=4),),
-        layout={} if in_view else note("The trained line is off the chart"),
+        layout=note(f"The {missing} line is off the chart") if missing else {},
     )
 
 
