@@ -4,7 +4,7 @@ import streamlit as st
 
 from linreg_app import link
 from linreg_app.paths import ROOT
-from linreg_app.ui import data_choice, state, upload
+from linreg_app.ui import data_choice, show, state, upload
 from linreg_app.ui import upload_controls as controls
 from linreg_app.ui import upload_report as report
 
@@ -24,8 +24,8 @@ THINGS_TO_TRY = """
 - Choose every feature, and watch training and validation part ways on the Overfitting page.
 """
 
-with st.container(key="heading"):
-    st.title("Your data", anchor=False)
+with show.heading("Your data"):
+    report.style()
 controls.file_or_paste()
 with st.container():
     upload.catch_up()

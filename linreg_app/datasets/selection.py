@@ -73,6 +73,7 @@ def _suggest_target(table: Table) -> str:
     """By name, or else the last well-filled measurement, as tables usually end with the result."""
     sample = _sample(table.frame)[possible_targets(table)]
     filled, distinct = sample.count(), sample.nunique()
+    fullest = max((filled[name] for name in sample.columns if not TIME.fullmatch(name)), default=0)
 
     def merit(name: str) -> tuple[bool, ...]:
         return (
@@ -80,7 +81,7 @@ def _suggest_target(table: Table) -> str:
             bool(TARGET.fullmatch(name)),
             distinct[name] > 1,
             not TIME.fullmatch(name),
-            filled[name] >= 0.95 * filled[[not TIME.fullmatch(n) for n in sample.columns]].max(),
+            filled[name] >= 0.95 * fullest,
             distinct[name] > min(40, len(sample) / 3),
         )
 
@@ -124,7 +125,7 @@ def suggest_features(table: Table, target: str) -> list[str]:
             if is_lopsided or width >= min(MOST_SUGGESTED_LEVELS, 0.6 * len(sample)):
                 continue
         is_useful = distinct > 1 and name not in same_again and not _is_identifier(table, name)
-        if is_useful and width <= room and with_it.mean() >= 0.75:
+        if is_useful and width <= room and (~with_it).sum() <= max(2, len(sample) / 10):
             features.append(name)
             complete, room = with_it, room - width
     if not features:

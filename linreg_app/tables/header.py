@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_app.tables.cells import Kind
 from linreg_app.tables.grid import Grid
-from linreg_app.tables.layout import Shape, first_row
+from linreg_app.tables.layout import Shape, first_row, words_recur
 from linreg_app.tables.table import Mask, Overrides
 
 MOST_ROWS = 5
@@ -100,6 +100,10 @@ def _reads_as_names(grid: Grid, shape: Shape, row: int, has_rival: bool) -> bool
     of_values = np.flatnonzero(shape.kinds >= Kind.NUMBER)
     kinds, below = grid.kinds[row, of_values], grid.kinds[row + 1 : row + 200, of_values]
     if not has_rival and ((kinds >= Kind.TEXT) & (below != kinds).all(axis=0) & below.any(0)).any():
+        return True
+    # An empty corner over a full first column: the row names have no name of their own.
+    has_corner = not grid.kinds[row, 0] and grid.kinds[row + 1 : row + 4, 0].all()
+    if not has_rival and has_corner and len(grid.columns) > 2 and not words_recur(grid, row):
         return True
     cells = grid.row(row)
     numbered = [column for column in of_values if re.fullmatch(r"\d{1,9}", cells[column])]

@@ -1,5 +1,6 @@
 """Where the table is: the longest run of rows of one shape, and all that continues it."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,10 +47,7 @@ def find_shape(grid: Grid, start: int | None) -> Shape:
         )
     is_setting = matches(grid.columns[0].take(valued + offset), ".*[:=]")
     run = _best_run(head, valued, is_setting, first=start is not None)
-    kinds = _commonest_kinds(head[run])
-    kinds = np.where(kinds == Kind.EMPTY, _commonest_kinds(head[valued[valued >= run[0]]]), kinds)
-    if not (kinds >= Kind.NUMBER).any():
-        kinds = head[run[-1]]
+    kinds = _column_kinds(head, valued, run)
 
     in_values, expected = grid.kinds[:, kinds >= Kind.NUMBER], kinds[kinds >= Kind.NUMBER]
     # A unit or a date may be written on some cells only, so a bare number always counts.
@@ -78,6 +76,24 @@ def _best_run(kinds: Kinds, valued: Indices, is_setting: Mask, first: bool) -> I
     return valued.compress(runs == (0 if first else sizes.argmax()))
 
 
+def _column_kinds(head: Kinds, valued: Indices, run: Indices) -> Kinds:
+    """Those of the run, except that a column which often holds words is no guide to the shape."""
+    kinds = _commonest_kinds(head[run])
+    kinds = np.where(kinds == Kind.EMPTY, _commonest_kinds(head[valued[valued >= run[0]]]), kinds)
+    if not (kinds >= Kind.NUMBER).any():
+        return np.array(head[run[-1]])
+    # The run's unbroken surroundings: rows that are as full, and share a column of values with it.
+    n_filled = np.count_nonzero(head, axis=1)
+    joins = (head[:, kinds >= Kind.NUMBER] >= Kind.NUMBER).any(axis=1)
+    joins &= 2 * n_filled > np.median(n_filled[run])
+    stretches = np.cumsum(~joins & (n_filled > 0))
+    around = head[joins & (stretches == stretches[run[-1]])]
+    is_mixed = (around == Kind.TEXT).sum(axis=0) > max(3, len(around) / 10)
+    if (kinds[~is_mixed] >= Kind.NUMBER).any():
+        kinds[is_mixed] = Kind.TEXT
+    return kinds
+
+
 def _commonest_kinds(kinds: Kinds) -> Kinds:
     """By column, leaving gaps aside. A tie goes to the number."""
     order = [Kind.NUMBER, Kind.DATE, Kind.MEASURE, Kind.TEXT]
@@ -91,18 +107,20 @@ def first_row(grid: Grid, shape: Shape) -> int:
     heading = shape.heading
     headings = np.flatnonzero(heading[: shape.anchor])
     texts = list(zip(*(cells.take(headings).to_pylist() for cells in grid.columns), strict=True))
-    earliest = dict(zip(texts[::-1], headings[::-1], strict=True))
-    top = -1
+    earliest, n_times = dict(zip(texts[::-1], headings[::-1], strict=True)), Counter(texts)
+    top, has_data = -1, shape.plausible
     for row, text in zip(headings[::-1], texts[::-1], strict=True):
         above = row - 1 - int(heading[:row][::-1].argmin()) if row else 0
         is_setting = grid.columns[0][above].as_py().endswith(":")
         among_data = shape.typical[above] and above > headings[0] and not is_setting
         if earliest[text] == row and not among_data:
-            top = row
-            break
+            if row and heading[row - 1] and n_times[text] == 1 and words_recur(grid, row):
+                has_data[row] = True
+            else:
+                top = row
+                break
 
     first = top + 1 + int(shape.typical[top + 1 :].argmax())
-    has_data = shape.plausible
     if top >= 0 and 2 * shape.n_filled[top] > shape.n_filled[shape.anchor]:
         return top + 1 + int((has_data | shape.typical)[top + 1 :].argmax())
     # With no header to mark the start, a row of one cell is a title.
@@ -111,11 +129,19 @@ def first_row(grid: Grid, shape: Shape) -> int:
     return first
 
 
+def words_recur(grid: Grid, row: int) -> bool:
+    """Whether a word of this row comes again in its column, as a label does and a name does not."""
+    return any(
+        grid.columns[at][row].as_py() in grid.columns[at][row + 1 : row + 100].to_pylist()
+        for at in np.flatnonzero(grid.kinds[row] == Kind.TEXT)[:10]
+    )
+
+
 def last_row(grid: Grid, shape: Shape, first: int, repeats: Mask) -> int:
     """The last row of data, before any footnotes and before a table with another header."""
     after_break = np.r_[False, (shape.n_filled <= 1)[:-1] & (shape.n_values == 0)[:-1]]
     end = len(grid.lines)
-    for row in np.flatnonzero(shape.heading & after_break & ~repeats)[:SPARE_LINES]:
+    for row in np.flatnonzero(shape.heading & after_break & ~repeats)[:200]:
         if row > max(first, shape.anchor) and len(shape.kinds) > 1:
             names = [cell for cell in grid.row(row) if cell]
             if len(set(names)) == len(names) and not names[0].startswith("#"):

@@ -84,39 +84,40 @@ def summaries(frame: pd.DataFrame, after_gap: Mask) -> Mask:
     for _, labels in texts.items():
         start = 0
         for row in np.flatnonzero(labels.str.fullmatch(SUBTOTAL))[:MOST_SUBTOTALS]:
-            found[row] |= _agrees(numbers, row, np.arange(start, row), np.sum)
+            found[row] |= _agreement(numbers, row, np.arange(start, row), np.sum) >= 1 / 3
             start = row + 1
 
     foot = max(2, len(frame) - MOST_AT_FOOT)
     always_filled = frame.iloc[:foot].notna().all().to_numpy()
     has_new_gap = (frame.iloc[foot:].isna().to_numpy() & always_filled).any(axis=1)
+    proven = found.copy()
     for row, new_gap in enumerate(has_new_gap, foot):
         name, set_apart = label(row), found[row - 1] or after_gap[row]
-        if not (new_gap or re.fullmatch(SUMMARY, name) or (name and row == len(frame) - 1)):
-            continue
         above = np.flatnonzero(~found[:row])
         if re.fullmatch(SUMMARY, name) and not (texts.iloc[:row] == name).any(axis=None):
             statistic = np.sum if re.fullmatch(TOTAL, name) else np.mean
-            can_check = re.fullmatch(f"{TOTAL}|{MEAN}", name)
-            is_borne_out = can_check and _agrees(numbers, row, above, statistic, tolerance=0.02)
-            found[row] |= bool(set_apart or new_gap or is_borne_out)
-        elif len(above) > 2 and (new_gap or len(numbers) > 1):
-            found[row] |= _agrees(numbers, row, above, np.sum, least=1 if new_gap else 2)
-            found[row] |= new_gap and set_apart and _agrees(numbers, row, above, np.mean, 1e-3)
+            can_check = not re.fullmatch(SPREAD, name)
+            proven[row] |= can_check and _agreement(numbers, row, above, statistic, 0.02) >= 1 / 3
+            found[row] = proven[row] or set_apart or (new_gap and can_check)
+        elif len(above) > 2 and (new_gap or (name and len(numbers) > 1 and row == len(frame) - 1)):
+            # With no telling label, every number has to agree.
+            found[row] |= _agreement(numbers, row, above, np.sum) == 1
+            found[row] |= set_apart and _agreement(numbers, row, above, np.mean, 1e-3) == 1
+    # What is only likely to be a summary must have no data below it.
+    found = proven | np.logical_and.accumulate(found[::-1])[::-1]
     if re.fullmatch(TOTAL, label(0)):
-        found[0] = _agrees(numbers, 0, np.flatnonzero(~found)[1:], np.sum)
+        found[0] = _agreement(numbers, 0, np.flatnonzero(~found)[1:], np.sum) >= 1 / 3
     return found
 
 
-def _agrees(
+def _agreement(
     numbers: list[Vector],
     row: int,
     others: Indices,
     statistic: Callable[[Vector], float],
     tolerance: float = 1e-6,
-    least: int = 1,
-) -> bool:
-    """Whether the row holds the statistic of the others, in a third of its columns or more."""
+) -> float:
+    """The share of the row's numbers, zeros aside, that are this statistic of the other rows."""
     verdicts = []
     for values in numbers[:MOST_CHECKED]:
         if values[row] and not np.isnan(values[row]):
@@ -124,4 +125,4 @@ def _agrees(
             rest = rest[~np.isnan(rest)]
             with np.errstate(all="ignore"):
                 verdicts.append(len(rest) and abs(statistic(rest) / values[row] - 1) <= tolerance)
-    return bool(sum(verdicts) >= max(least, len(verdicts) / 3))
+    return float(np.mean(verdicts)) if verdicts else 0.0

@@ -131,14 +131,16 @@ def _about_extent(grid: Grid, shape: Shape, header: Header, last: int) -> list[D
     below = f"The data end on line {grid.lines[last]:,}."
     if n_below:
         below = f"Skipped {count(n_below, 'line')} below the table. {below}"
-    alike_above, alike_below = int(shape.typical[:top].sum()), int(shape.typical[last + 1 :].sum())
+    alike = shape.typical | (shape.n_filled >= max(3, shape.n_filled[shape.anchor]))
+    alike_above, alike_below = int(alike[:top].sum()), int(shape.typical[last + 1 :].sum())
+    alike_below += alike[last + 1 :].sum() > 2
     if alike_above > 2:
         above += " The skipped lines may hold another table."
     if alike_below:
         below += " The skipped lines may hold another table."
     return [
         Decision(above, "first_line", first_line, doubt=alike_above > 2),
-        Decision(below, "last_line", int(grid.lines[last]), doubt=alike_below > 0),
+        Decision(below, "last_line", int(grid.lines[last]), doubt=bool(alike_below)),
     ]
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -25,6 +26,7 @@ from linreg_app.tables.wording import listed, quoted
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_SECONDS = 120
+ROW_END, NUMBER_CELL = b"</c></row>", re.compile(rb'<c(?![^<>]* t="[si])[^<>]*><[vf]')
 DAMAGED = (
     "The file cannot be opened as a workbook: it is damaged, or has a stray cell far from its "
     "table. Copy the table into a new workbook, or save it as CSV."
@@ -79,14 +81,17 @@ def _check_archive(content: bytes) -> None:
 
 
 def _check_sheet(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
-    """Count the rows that end in a filled cell, and the filled cells of the first rows."""
+    """Count the rows that end in a filled cell, less the titles and notes at either end."""
     with archive.open(member) as sheet:
-        n_rows = 0
+        head = tail = sheet.read(MEGABYTE)
+        check_size(1, max(row.count(b"</c>") for row in head.split(b"</row>")))
+        n_rows = head.count(ROW_END)
         while chunk := sheet.read(MEGABYTE):
-            widest = 1 if n_rows else max(row.count(b"</c>") for row in chunk.split(b"</row>"))
-            n_rows += chunk.count(b"</c></row>")
-            check_size(1, widest)
-            check_size(n_rows, 1, SPARE_LINES)
+            # The end of a row may lie across two chunks.
+            n_rows += (tail[1 - len(ROW_END) :] + chunk).count(ROW_END)
+            tail = tail[-MEGABYTE // 10 :] + chunk
+    rows = head.split(ROW_END)[:-1] + tail.split(ROW_END)[1:-1]
+    check_size(n_rows - sum(not NUMBER_CELL.search(row) for row in rows), 1)
 
 
 def _convert(content: bytes, sheet: str | None) -> tuple[dict[str, Any], bytes]:

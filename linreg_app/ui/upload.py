@@ -110,7 +110,7 @@ def _is_reread(file: File, previous: Upload | None) -> bool:
 
 def _read(file: File, previous: Upload | None) -> Upload:
     """The same file, read in another way, keeps its target and features if they are still there."""
-    BUDGET.claim(replace(file), len(file.content), replacing=previous)  # Is there room at all?
+    BUDGET.check(len(file.content), replacing=previous)
     with _large_reads if len(file.content) > LARGE_FILE_BYTES else nullcontext():
         table = read_table(file.content, file.name, **file.overrides)
         with offering(table.sheets):

@@ -95,7 +95,9 @@ def target_and_features(upload: Upload) -> None:
         "Target", possible_targets(upload.table), **_tie("target", upload.target, ask_to_choose)
     )
     choose = partial(ask_to_choose, upload.target)
-    right.multiselect("Features", others, **_tie("features", list(upload.features), choose))
+    right.multiselect(
+        "Features", others, **_tie("features", list(upload.features), choose), wrap=True
+    )
 
 
 def _reread(file: File, option: str, columns: tuple[str, ...], value: object) -> None:
@@ -111,6 +113,8 @@ def override(file: File, decision: Decision, key: str, sheets: tuple[str, ...] =
     """The control that changes this decision."""
     option = decision.option
     tie = _tie(f"{key}-{option}", decision.value, partial(_reread, file, option, decision.columns))
+    # The sentence beside the control says what it is; a screen reader still hears the label.
+    tie["label_visibility"] = "visible" if option == "sheet" or not decision.text else "collapsed"
     if option in LINES:
         st.number_input(LINES[option], 1, 3 * (MAX_ROWS + SPARE_LINES), required=True, **tie)
         return

@@ -17,6 +17,13 @@ MOST_SENTENCES = 25  # Of one kind, before the rest fold away.
 MOST_DOUBTS = 3  # At the top of the page.
 
 
+def style() -> None:
+    """Streamlit sets these smaller than the text, and its subheadings larger than our title."""
+    small = "code, [data-tag] *, [data-testid=stFileUploaderDropzoneInstructions] span"
+    sizes = f".stMain :is({small}) {{ font-size: 1rem }} .stMain h3 {{ font-size: 1.3rem }}"
+    st.html(f"<style>{sizes}</style>")
+
+
 def as_markdown(sentence: str) -> str:
     """The reader and the advice put every piece of a user's text in curly quotes."""
     return re.sub("“([^”]*)”", lambda piece: literal(piece[1]), sentence)
@@ -55,7 +62,7 @@ def preview(upload: Upload) -> None:
     shown = table.frame.head(n_rows).rename(columns=labels)
     shown.index = pd.Index(table.lines[:n_rows], name="line")
     formats = {
-        labels[name]: st.column_config.NumberColumn(format="plain")
+        labels[name]: st.column_config.NumberColumn(format="%.15g")
         for name, column in table.columns.items()
         if column.type == "number"
     }

@@ -6,7 +6,7 @@ import pytest
 
 from linreg_app.tables import TableError, read_table
 from linreg_app.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
-from tests.tables.workbooks import archive, xlsx
+from tests.tables.workbooks import archive, tall_xlsx, xlsx
 
 TABLE = b"x,y\n1,2\n2,4\n3,7\n"
 REFUSED = {
@@ -30,6 +30,7 @@ REFUSED = {
     "columns between spaces": (lambda: (b"1 " * MAX_COLUMNS + b"1\n") * 3, "1,001 columns"),
     "cells": (lambda: (b"1," * 999 + b"1\n") * 20_100, "limit is 20,000,000"),
     "unpacked": (lambda: archive({"xl/a": bytes(MAX_UNPACKED_BYTES + 1)}), "250 MB"),
+    "rows of a sheet": (lambda: tall_xlsx(MAX_ROWS + 1), "more than 1,000,000 rows"),
     "columns of a sheet": (lambda: xlsx({"S": [[1] * 1001] * 2}), "1,001 columns"),
 }
 
@@ -43,6 +44,7 @@ def test_a_refusal_names_its_cause(case):
 
 def test_a_table_at_the_limits_is_read():
     assert read_table(b"x\n" + b"1\n" * MAX_ROWS, "a.csv").frame.shape == (MAX_ROWS, 1)
+    assert read_table(tall_xlsx(MAX_ROWS), "a.xlsx").frame.shape == (MAX_ROWS, 1)
     assert read_table((b"1," * 999 + b"1\n") * 3, "a.csv").frame.shape == (3, MAX_COLUMNS)
 
 

@@ -30,6 +30,16 @@ def archive(members):
     return buffer.getvalue()
 
 
+def tall_xlsx(n_rows):
+    """A header and a column of ones, written far faster than a library would."""
+    with zipfile.ZipFile(io.BytesIO(xlsx({"S": [[1]]}))) as small:
+        members = {name: small.read(name) for name in small.namelist()}
+    header = '<row><c t="inlineStr"><is><t>x</t></is></c></row>'
+    rows = header + "<row><c><v>1</v></c></row>" * n_rows
+    sheet = f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
+    return archive(members | {"xl/worksheets/sheet1.xml": sheet})
+
+
 def ods(sheets):
     def cell(value):
         if isinstance(value, str):

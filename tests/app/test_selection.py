@@ -1,0 +1,146 @@
+"""From a file to the numbers that a lesson fits. In the tables, " / " ends a line."""
+
+import numpy as np
+import pytest
+
+from linreg_app.datasets.problem import Holdout
+from linreg_app.datasets.selection import select, suggest
+from linreg_app.results import cached
+from linreg_app.tables import TableError, read_table
+from linreg_core import least_squares
+
+
+def read(text):
+    return read_table(text.replace(" / ", "\n").encode(), "mine.csv")
+
+
+def suggested(text):
+    table = read(text)
+    return select(table, "mine.csv", *suggest(table))
+
+
+@pytest.mark.parametrize(
+    ("text", "bias", "weights"),
+    [
+        ("x,y / 10,25 / 20,45 / 30,65 / 40,85", 5, [2]),
+        ("x;y / 1;0,125 / 2;0,25 / 3;0,375 / 4;0,5", 0, [0.125]),
+        ("t,y / 4000000000,1 / 4000000100,2 / 4000000200,3 / 4000000300,4", -39999999, [0.01]),
+        ("Sepal.Length,mass [kg] / 1,2 / 2,4 / 3,7", -2 / 3, [2.5]),
+        ("x,y / 1,2 / 2, / 3,6 / ,7 / 5,10", 0, [2]),
+        ("group,y / a,1 / a,3 / b,5 / b,7 / c,9 / c,11", 2, [4, 8]),
+        ("x,y / 5,2 / 5,2 / 5,2", 2, [0]),
+        ("x,y / 1,2", 2, [0]),
+        ("day,y / 2024-02-28,1 / 2024-03-01,5 / 2024-03-02,7", 1, [2]),
+    ],
+)
+def test_the_suggested_columns_give_the_line_worked_out_by_hand(text, bias, weights):
+    split = cached.pose(suggested(text).dataset, Holdout()).split
+    fit = least_squares(split.X_train, split.y_train)
+    assert [fit.bias, *fit.weights] == pytest.approx([bias, *weights], abs=1e-9)
+
+
+def test_rows_are_left_out_only_for_the_columns_in_use():
+    table = read("x,z,y / 1,,2 / 2,1, / 3,,6 / ,1,7 / 5,,10 / ask,1,3 / 7,,14")
+    selection = select(table, "mine", "y", ["x"])
+    assert selection.dataset.target.values.tolist() == [2, 6, 10, 14]
+    assert {reason: lines.tolist() for reason, lines in selection.left_out.items()} == {
+        "no value in “y”": [3],
+        "something other than a number in “x”": [7],
+        "no value in “x”": [5],
+    }
+
+
+@pytest.mark.parametrize(
+    ("labels", "levels"),
+    [
+        (["b", "C", "a"], ("a", "b", "C")),
+        (["site 10", "site 2", "site 1"], ("site 1", "site 2", "site 10")),
+        (["Jun", "May", "Jan"], ("Jan", "May", "Jun")),
+        (["Sunday", "Monday", "Friday"], ("Monday", "Friday", "Sunday")),
+    ],
+)
+def test_levels_stand_in_their_natural_order_with_the_reference_first(labels, levels):
+    table = read(" / ".join(["g,y", *(f"{label},{n}" for n, label in enumerate(labels)), "gone,"]))
+    (feature,) = select(table, "mine", "y", ["g"]).dataset.features
+    assert feature.levels == levels
+    assert [levels[int(code)] for code in feature.values] == labels
+
+
+@pytest.mark.parametrize(
+    ("moments", "unit", "values"),
+    [
+        (["2012-01-03", "2012-01-01"], "days since 2012-01-01", [2, 0]),
+        (["2012-01-01 06:00", "2012-01-01 12:30"], "hours since 2012-01-01 06:00:00", [0, 6.5]),
+        (["2012-01-01 06:00", "2012-01-01 06:01"], "seconds since 2012-01-01 06:00:00", [0, 60]),
+    ],
+)
+def test_dates_enter_the_fit_in_a_stated_unit(moments, unit, values):
+    (feature,) = suggested(f"at,y / {moments[0]},1 / {moments[1]},2").dataset.features
+    assert (feature.unit, feature.values.tolist()) == (unit, values)
+
+
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("year,y / 2003,1 / 2002,5 / 2001,2", [2003, 2002, 2001]),
+        ("on,y / 2024-01-01,1 / 2024-01-02,5 / 2024-01-04,2", [0, 1, 3]),
+        ("born,y / 1990-01-01,1 / 1980-01-02,5 / 2000-01-04,2", None),
+        ("x,y / 1,1 / 2,5 / 3,2", None),
+    ],
+)
+def test_only_rows_in_order_of_time_are_a_time_series(text, time):
+    found = suggested(text).dataset.time
+    assert (found if found is None else found.tolist()) == time
+
+
+def test_identifiers_and_names_are_not_suggested():
+    text = ",student_id,name,hours,mark / 0,71,Al,1,52 / 1,34,Bo,4,70 / 2,58,Cy,2,61 / 3,9,Di,7,88"
+    assert suggest(read(text)) == ("mark", ["hours"])
+
+
+@pytest.mark.parametrize(
+    ("path", "target", "features", "n_rows"),
+    [
+        ("co2/monthly_in_situ_co2_mlo.csv", "CO2", ["Date"], 802),
+        ("textbook/Advertising.csv", "Sales", ["TV", "Radio", "Newspaper"], 200),
+    ],
+)
+def test_the_first_choice_for_real_files(shared_data, path, target, features, n_rows):
+    table = read_table((shared_data / path).read_bytes(), path)
+    assert suggest(table) == (target, features)
+    assert select(table, path, target, features).dataset.n_rows == n_rows
+
+
+def test_the_parts_of_a_total_are_not_suggested_for_predicting_it(shared_data):
+    target, features = suggest(read_table((shared_data / "bikeshare/day.csv").read_bytes(), "a"))
+    assert target == "cnt" and "temp" in features
+    assert not {"instant", "casual", "registered"} & set(features)
+
+
+@pytest.mark.parametrize(
+    ("n_rows", "n_levels", "message"),
+    [(1_002, 1_002, "1,001 columns"), (50_000, 500, "24,950,000")],
+)
+def test_too_many_levels_are_refused_by_name(n_rows, n_levels, message):
+    table = read(" / ".join(["name,y", *(f"n{n % n_levels},{n}" for n in range(n_rows))]))
+    with pytest.raises(TableError, match=f"{message}.*Leave out “name”"):
+        select(table, "mine", "y", ["name"])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("y / 1 / 2", "one column"),
+        ("x,y / 1, / ,2", "No row is complete"),
+        ("x,y / 1e200,1 / 2e200,2", "“x” holds numbers of about 2e"),
+    ],
+)
+def test_a_table_that_cannot_be_fitted_says_why(text, message):
+    with pytest.raises(TableError, match=message):
+        suggested(text)
+
+
+def test_a_unit_reaches_the_label():
+    dataset = suggested("x,y / s, / 1,$5 / 2,$7").dataset
+    assert [dataset.features[0].label, dataset.target.label] == ["x (s)", "y ($)"]
+    assert np.array_equal(dataset.target.values, [5, 7])
