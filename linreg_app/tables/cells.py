@@ -34,6 +34,7 @@ CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|CAD|AUD|INR|
 UNIT = (
     r"(?:[%‰°º]|(?:[°º]|sq\.? )?[A-Za-zµμΩÅłč]{1,10}[²³23]?(?:[/·][A-Za-zµμ]{1,5}[²³23]?){0,2}\.?)"
 )
+NO_MONEY = rf"{CURRENCY} *-|- *{CURRENCY}"  # Zero, in a spreadsheet's accounting format.
 FLAG = r"(?:[*#†‡]+|\[\w{1,3}\])"
 
 
@@ -66,7 +67,7 @@ CALENDAR_DAY = (
 )
 
 _PATTERNS = [
-    (Kind.NUMBER, number(ANY_DIGITS, CURRENCY, f"(?:%|{CURRENCY})")),
+    (Kind.NUMBER, number(ANY_DIGITS, CURRENCY, f"(?:%|{CURRENCY})") + f"|{NO_MONEY}"),
     (Kind.MISSING, MISSING),
     (Kind.DATE, f"(?:{WEEKDAY})?{CALENDAR_DAY}(?:(?:T|,? +){CLOCK}{ZONE})?|{CLOCK}"),
     (Kind.MEASURE, number(ANY_DIGITS, CURRENCY, UNIT)),

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from linreg_app.tables.cells import CLOCK, CURRENCY, FLAG, Kind, Kinds, as_mask, characters, matches
 from linreg_app.tables.dates import COMPACT_DAY, clock_seconds, from_day_numbers, parse_dates
 from linreg_app.tables.missing import find_codes, missing_labels, spelled
-from linreg_app.tables.numbers import decimal_mark, likelier_mark, read_numbers
+from linreg_app.tables.numbers import decimal_mark, likelier_mark, read_numbers, with_exponents
 from linreg_app.tables.table import ColumnType, Decision, Indices, Mask, Overrides, Vector
 from linreg_app.tables.wording import count, listed, on_lines, quoted
 
@@ -96,7 +96,7 @@ def _read_column(source: Source, mark: str, mark_in_doubt: bool, overrides: Over
         sentence = "Read {} as a spreadsheet's day numbers, in which 45292 is 1 January 2024."
         reading = Reading("date", from_day_numbers(plain), [Finding(sentence, "types", "date")])
     elif forced == "date" or (not forced and (2 * n_dates > n_written or _is_compact(cells))):
-        reading = _as_dates(cells, overrides.day_first.get(name))
+        reading = _as_dates(cells, overrides.date_order.get(name))
     else:
         reading = _as_numbers(cells, plain, mark, mark_in_doubt, overrides.decimal.get(name))
 
@@ -150,8 +150,13 @@ def _as_numbers(
 ) -> Reading:
     mark, doubt = chosen_mark or found_mark or ".", in_doubt and not chosen_mark
     text, adorned = characters(cells), cells.filter(np.isnan(plain))
-    values, unit = read_numbers(cells, plain, mark)
+    has_bare = bool(np.any(plain[~np.isnan(plain)])) if len(adorned) else False
     findings = []
+    if len(adorned) and (expanded := with_exponents(cells)) is not None:
+        cells = expanded
+        sentence = "Read K, M and B as thousand, million and billion in {}."
+        findings.append(Finding(sentence, "types", "number"))
+    values, unit = read_numbers(cells, plain, mark)
     if found_mark and (mark == "," or doubt or chosen_mark or b"," in text):
         seen = "," if b"," in text else "."
         role = "the decimal mark" if seen == mark else "a thousands mark"
@@ -161,7 +166,9 @@ def _as_numbers(
         findings.append(Finding(sentence, "decimal", mark, doubt))
     if unit:
         sentence = f"Took {quoted(unit)} as the unit, and kept the numbers as written, in {{}}."
-        findings.append(Finding(sentence, "types", "number"))
+        if is_partial := has_bare and not re.fullmatch(CURRENCY, unit):
+            sentence += " Some cells do not show it, and may be in another."
+        findings.append(Finding(sentence, "types", "number", is_partial))
     if len(adorned) and matches(adorned, f".*\\d ?{FLAG}").any():
         sentence = "Kept the numbers that have a footnote mark, such as *, in {}."
         findings.append(Finding(sentence, "types", "number"))
@@ -170,15 +177,16 @@ def _as_numbers(
     return Reading("number", values, findings, unit)
 
 
-def _as_dates(cells: pa.Array, day_first: bool | None) -> Reading:
-    dates = parse_dates(cells, day_first)
-    if dates.day_first is None:
+def _as_dates(cells: pa.Array, order: str | None) -> Reading:
+    dates = parse_dates(cells, order)
+    if dates.order is None:
         return Reading("date", dates.values, [Finding("Read {} as dates.", "types", "date")])
-    sentence = f"Read {{}} as dates with the {'day' if dates.day_first else 'month'} first."
+    sentence = f"Read {{}} as dates with the {dates.order} first."
     if dates.doubt:
-        sentence += " The other order would fit too."
-    finding = Finding(sentence, "day_first", dates.day_first, dates.doubt)
-    return Reading("date", dates.values, [finding])
+        sentence += " Another order would fit too."
+    return Reading(
+        "date", dates.values, [Finding(sentence, "date_order", dates.order, dates.doubt)]
+    )
 
 
 def _as_clock(cells: pa.Array) -> Reading:

@@ -25,16 +25,17 @@ _REWRITES = [
 ]
 _IN_ONE_ORDER = ["%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y"]
 _IN_ONE_ORDER += ["%Y %m", "%m %Y", "%b %Y", "%Y %b", "%b %y"]
+_ORDERS = {"day": ["%d %m %Y", "%d %m %y"], "month": ["%m %d %Y", "%m %d %y"], "year": ["%y %m %d"]}
 
 
 @dataclass(frozen=True, eq=False)
 class Dates:
     values: Moments
-    day_first: bool | None = None  # None if the spelling leaves no choice.
+    order: str | None = None  # Which part comes first; None if the spelling leaves no choice.
     doubt: bool = False
 
 
-def parse_dates(cells: pa.Array, day_first: bool | None) -> Dates:
+def parse_dates(cells: pa.Array, order: str | None) -> Dates:
     """NaT for a cell that is no date. Times with an offset are moved to UTC."""
     try:
         spread(cells, 20).cast(pa.timestamp("us"))  # A cast is slow to fail.
@@ -44,48 +45,52 @@ def parse_dates(cells: pa.Array, day_first: bool | None) -> Dates:
     day = f"(?:{WEEKDAY})?(?P<day>{CALENDAR_DAY}|{COMPACT_DAY})"
     parts = pc.extract_regex(cells, f"^{day}(?:(?:T|,? +)(?P<clock>{CLOCK})(?P<zone>{ZONE}))?$")
     days, clocks, zones = (part.fill_null("").dictionary_encode() for part in parts.flatten())
-    dates = _parse_days(days.dictionary, day_first)
+    dates = _parse_days(days.dictionary, order)
     seconds = np.nan_to_num(clock_seconds(clocks.dictionary))[clocks.indices]
     seconds -= _offset_seconds(zones.dictionary)[zones.indices]
     values = dates.values[days.indices] + (seconds * 1e6).round().astype("timedelta64[us]")
-    return Dates(values, dates.day_first, dates.doubt)
+    return Dates(values, dates.order, dates.doubt)
 
 
-def _parse_days(spellings: pa.Array, day_first: bool | None) -> Dates:
+def _parse_days(spellings: pa.Array, order: str | None) -> Dates:
     dotted_or_padded = matches(spellings, r"\d+\..*|\d\d.\d\d.\d+|").all()
     for pattern, replacement in _REWRITES:
         spellings = pc.replace_substring_regex(spellings, pattern, replacement)
-    words = pd.Series(pc.ascii_trim_whitespace(spellings), dtype="str")
+    words = pc.ascii_trim_whitespace(spellings)
     plain = _try_formats(words, _IN_ONE_ORDER, np.full(len(words), np.datetime64("NaT", "us")))
-    by_order = {
-        True: _try_formats(words, ["%d %m %Y", "%d %m %y"], plain),
-        False: _try_formats(words, ["%m %d %Y", "%m %d %y"], plain),
-    }
-    n_unread = {order: np.isnat(values).sum() for order, values in by_order.items()}
+    by_order = {name: _try_formats(words, formats, plain) for name, formats in _ORDERS.items()}
+    n_unread = {name: np.isnat(values).sum() for name, values in by_order.items()}
     if min(n_unread.values()) == np.isnat(plain).sum():
         return Dates(plain)
-    if day_first is not None:
-        return Dates(by_order[day_first], day_first)
-    # If both orders fit, the one that steps more evenly is likelier, and then the local habit.
+    if order is not None:
+        return Dates(by_order[order], order)
+    # 24-01-31 is rare, so the year goes first only if nothing else puts the rows in order.
+    usual_sorted = _is_sorted(by_order["day"]) or _is_sorted(by_order["month"])
+    if usual_sorted or len(words) < 4 or not _is_sorted(by_order["year"]):
+        del by_order["year"]
+    # Of the orders that fit, the one that steps most evenly is likeliest, and then the local habit.
+    habit = "day" if dotted_or_padded else "month"
+    fitting = [name for name in by_order if n_unread[name] == min(n_unread[n] for n in by_order)]
     order = min(
-        by_order,
-        key=lambda order: (
-            n_unread[order],
-            _unevenness(by_order[order]),
-            order != dotted_or_padded,
-        ),
+        fitting, key=lambda name: (name != "year", _unevenness(by_order[name]), name != habit)
     )
-    is_open = n_unread[True] == n_unread[False]
-    differ = not np.array_equal(by_order[True], by_order[False], equal_nan=True)
-    return Dates(by_order[order], order, doubt=bool(is_open and differ))
+    same = (np.array_equal(by_order[name], by_order[order], equal_nan=True) for name in fitting)
+    return Dates(by_order[order], order, doubt=not all(same))
 
 
-def _try_formats(words: "pd.Series[str]", formats: list[str], known: Moments) -> Moments:
+def _is_sorted(values: Moments) -> bool:
+    steps = np.diff(values[~np.isnat(values)]).astype(int)
+    return len(steps) > 0 and bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _try_formats(words: pa.Array, formats: list[str], known: Moments) -> Moments:
     values = known.copy()
     for spelling in formats:
-        unread = np.isnat(values) & words.str.fullmatch(_outline(spelling)).to_numpy()
+        unread = np.isnat(values) & matches(words, _outline(spelling))
         if unread.any():
-            parsed = pd.to_datetime(words[unread], format=spelling, errors="coerce")
+            parsed = pd.to_datetime(
+                pd.Series(words.filter(unread), dtype="str"), format=spelling, errors="coerce"
+            )
             if "%y" in spelling:  # "65" is 1965, and "30" is 2030.
                 parsed = parsed.mask(parsed.dt.year >= 2050, parsed - pd.DateOffset(years=100))
             values[unread] = parsed.to_numpy("datetime64[us]")

@@ -79,10 +79,10 @@ def _tidy(cells: pa.Array) -> pa.Array:
     text = characters(cells)
     if not text.isascii():
         cells = pc.utf8_trim(pc.utf8_trim_whitespace(cells), "\ufeff\u200b\u200e\u200f")
-    if "０".encode()[:2] in text:
-        is_wide = matches(cells, ".*[０-９].*")
-        narrow = pc.utf8_normalize(cells.filter(is_wide), "NFKC")
-        cells = pc.replace_with_mask(cells, is_wide, narrow)
+        if "０".encode()[:2] in text:
+            is_wide = matches(cells, ".*[０-９].*")
+            narrow = pc.utf8_normalize(cells.filter(is_wide), "NFKC")
+            cells = pc.replace_with_mask(cells, is_wide, narrow)
     return pc.ascii_trim_whitespace(cells) if any(map(text.__contains__, b" \t\n")) else cells
 
 

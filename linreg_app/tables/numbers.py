@@ -29,6 +29,7 @@ _WITH_UNIT = re.compile(
 )
 # A mark that is the only one, and has three digits after it, could be either.
 _EITHER_MARK = r"\D*[1-9]\d{0,2}[.,]\d{3}(?:[^\d.,eE]\D*)?"
+_EXPONENTS = {"kK": "e3", "M": "e6", "B": "e9"}
 _NOT_OF_A_NUMBER = bytes(set(range(256)) - set(b"0123456789.,+-(eED\n"))
 
 
@@ -62,6 +63,18 @@ def likelier_mark(columns: list[pa.Array], separator: str) -> tuple[str, bool]:
     return ".", (not grouped if has_commas else grouped and separator != ",")
 
 
+def with_exponents(cells: pa.Array) -> pa.Array | None:
+    """1.2K and 3M as 1.2e3 and 3e6, if the column mixes sizes. One letter throughout is a unit."""
+    sample = spread(cells, SAMPLE_CELLS).to_pylist()
+    endings = Counter(cell[-1] for cell in sample if cell[-2:-1] != " ")
+    n_short = sum(endings[letter] for letter in "".join(_EXPONENTS))
+    if 5 * n_short < endings.total() or len(endings) < 2:
+        return None
+    for letters, exponent in _EXPONENTS.items():
+        cells = pc.replace_substring_regex(cells, rf"(\d)[{letters}]$", rf"\1{exponent}")
+    return cells
+
+
 def read_numbers(cells: pa.Array, plain: Vector, decimal: str) -> tuple[Vector, str]:
     """The values and their unit. A cell with another decimal mark or another unit gives NaN."""
     values, unit, thousands = plain, "", "," if decimal == "." else "."
@@ -92,7 +105,7 @@ def _common_unit(cells: pa.Array) -> str:
 def _parse(cells: pa.Array, decimal: str, unit: str) -> Vector:
     mark = re.sub(r"(?<=[a-z]{3})s?$", "s?", re.escape(unit), count=1) or "[$€£]"  # 1 year, 2 years
     readable = matches(cells, number(digits(decimal), mark, mark))
-    values = np.full(len(cells), np.nan)
+    values = np.where(matches(cells, patterns.NO_MONEY), 0, np.nan)
     if readable.any():
         cells = cells.filter(readable)
         if re.search(r"[\d.eED]", unit):  # These would pass for part of the number.

@@ -88,8 +88,9 @@ def summaries(frame: pd.DataFrame, after_gap: Mask) -> Mask:
             start = row + 1
 
     foot = max(2, len(frame) - MOST_AT_FOOT)
-    always_filled = frame.iloc[:foot].notna().all().to_numpy()
-    has_new_gap = (frame.iloc[foot:].isna().to_numpy() & always_filled).any(axis=1)
+    gaps = frame.iloc[foot:].isna()
+    with_gaps = gaps.columns[gaps.any()]
+    has_new_gap = gaps[with_gaps[frame[with_gaps].iloc[:foot].notna().all()]].any(axis=1)
     proven = found.copy()
     for row, new_gap in enumerate(has_new_gap, foot):
         name, set_apart = label(row), found[row - 1] or after_gap[row]

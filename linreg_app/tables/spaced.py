@@ -6,12 +6,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_app.tables.cells import as_mask, joined, split_lines
+from linreg_app.tables.cells import as_mask, joined, split_lines, spread
 from linreg_app.tables.limits import check_size
 from linreg_app.tables.table import Indices
 
 # A quoted phrase is one word. So is a date with its time, and a name with its unit in brackets.
 WORD = r'"[^"]*"|\d+[-/.]\d+[-/.]\d+ \d+:\d\S*(?: [AP]M)?|#?[A-Za-z]\S* [(\[]\S*[)\]]|\S+'
+PHRASE = r"\S+(?: \S+)*"
 Span = tuple[int, int]
 
 
@@ -21,7 +22,8 @@ def spaces_to_tabs(text: bytes) -> tuple[bytes, int]:
     if b"#" in text or b"%" in text:
         # The mark of a comment moves up to its first word, so that it is not a cell of its own.
         lines = pc.replace_substring_regex(lines, r"^(\s*)[#%](\s+)", r"\1\2#")
-    words = _words(lines)
+    by_gaps = _is_set_apart_by_gaps(spread(lines, 200))
+    words = _phrases(lines) if by_gaps else _words(lines)
     n_words = np.asarray(pc.list_value_length(words))
     has_number = as_mask(pc.match_substring_regex(lines, r"(^|\s)[-+.]*\d"))
     # Prose is no guide to the width: lines count for the share of their characters in digits.
@@ -31,12 +33,28 @@ def spaces_to_tabs(text: bytes) -> tuple[bytes, int]:
     tabbed = pc.binary_join(words, "\t")
 
     regular = lines.filter((n_words == width) & has_number)
-    spans = _column_spans(regular[len(regular) // 2 :][:100].to_pylist(), width)
+    spans = _column_spans(
+        regular[len(regular) // 2 :][:100].to_pylist(), width, PHRASE if by_gaps else WORD
+    )
     odd = n_words != width
     if spans and odd.any():
         placed = [_place(line.expandtabs(), spans) for line in lines.filter(odd).to_pylist()]
         tabbed = pc.replace_with_mask(tabbed, odd, pa.array(placed))
     return joined(tabbed), width
+
+
+def _is_set_apart_by_gaps(sample: pa.Array) -> bool:
+    """Whether single spaces lie inside cells, as in New York, with wider gaps between cells."""
+    rows = sample.filter(pc.match_substring_regex(sample, r"\S(  |\t).*\d|\d.*(  |\t)\s*\S"))
+    run_together = pc.match_substring_regex(rows, r"(^|  |\t)[-+.,\d]+ [-+.]?\d|\"")
+    if 2 * len(rows) < len(sample) or as_mask(run_together).any():
+        return False
+    by_gaps, by_words = (np.bincount(split(rows).value_lengths()) for split in (_phrases, _words))
+    return bool(by_gaps.max() > by_words.max())
+
+
+def _phrases(lines: pa.Array) -> pa.Array:
+    return pc.split_pattern_regex(pc.ascii_trim_whitespace(lines), r"\s{2,}|\t")
 
 
 def _words(lines: pa.Array) -> pa.Array:
@@ -54,9 +72,9 @@ def _words(lines: pa.Array) -> pa.Array:
     return pc.split_pattern(tabbed, "\t")
 
 
-def _column_spans(lines: list[str], width: int) -> list[Span]:
+def _column_spans(lines: list[str], width: int, cell: str) -> list[Span]:
     """Where each column stands on the line, if the columns are padded to line up."""
-    found = [[word.span() for word in re.finditer(WORD, line.expandtabs())] for line in lines]
+    found = [[word.span() for word in re.finditer(cell, line.expandtabs())] for line in lines]
     spans: Indices = np.array([row for row in found if len(row) == width])
     if not len(spans) or not any("  " in line for line in lines):
         return []
@@ -66,7 +84,7 @@ def _column_spans(lines: list[str], width: int) -> list[Span]:
 
 def _place(line: str, spans: list[Span]) -> str:
     """A line with more or fewer words than usual: each goes to the column that it stands in."""
-    if "  " not in line.strip():  # Prose.
+    if "  " not in line.rstrip():  # Prose.
         return line.strip().replace('"', "")
     cells = [""] * (len(spans) + 1)
     column, previous_end = 0, -2

@@ -29,7 +29,7 @@ class Overrides:
     # By column name:
     types: Mapping[str, ColumnType] = field(default_factory=dict)
     decimal: Mapping[str, str] = field(default_factory=dict)
-    day_first: Mapping[str, bool] = field(default_factory=dict)
+    date_order: Mapping[str, str] = field(default_factory=dict)  # "day", "month" or "year" first.
     codes_missing: Mapping[str, bool] = field(default_factory=dict)
 
 

@@ -72,8 +72,7 @@ def _decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     # So every encoding that fits is let through, and the earliest in the list wins.
     fitting = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=10)
     best = min(fitting, key=lambda match: match.encoding == "cp1252", default=None)
-    decoded = "" if best is None else str(best).lstrip("\ufeff").rstrip("\0\x1a")
-    text = io.IncrementalNewlineDecoder(None, translate=True).decode(decoded, final=True).encode()
+    text = b"" if best is None else str(best).lstrip("\ufeff").rstrip("\0\x1a").encode()
     if best is None or b"\0" in text:
         known = "that encoding" if encoding else "UTF-8, UTF-16 or Windows-1252"
         raise TableError(f"The file is not a workbook, nor text in {known}. {NOT_A_TABLE}")
@@ -81,6 +80,8 @@ def _decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
         rb'\s*(%PDF|\{\\rtf|<[!?a-zA-Z][^\n]*>\s*[<\n]|(\[\s*)?\{\s*"|\[\s*\[)', text[:999]
     ):
         raise TableError(f"This is a document, a web page or JSON, and not a table. {NOT_A_TABLE}")
+    if b"\r" in text:  # A carriage return ends a line by itself only if no line feed follows.
+        text = re.sub(rb"\r(?!\r?\n)", b"\n", text).replace(b"\r", b"")
     return text + b"\n", best.encoding
 
 
@@ -123,7 +124,10 @@ def _score(lines: list[str], separator: str) -> float:
     starts = np.cumsum(widths) - widths
     clean = np.logical_or.reduceat(kinds >= Kind.NUMBER, starts)
     clean &= ~np.logical_or.reduceat(run_together, starts)
-    return float(np.bincount(widths, weights=np.where(clean, 1, 0.25)).max())
+    # Rows may agree in width with their empty last cells, or without them.
+    used = np.maximum.reduceat(np.arange(len(kinds)) * (kinds > Kind.EMPTY), starts) - starts + 1
+    weights = np.where(clean, 1, 0.25)
+    return float(max(np.bincount(widths, weights).max(), np.bincount(used.clip(0), weights).max()))
 
 
 def _tidy(text: bytes, sample: pa.Array, separator: str) -> tuple[bytes, int]:

@@ -36,7 +36,10 @@ CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "keep_odd_rows": ("These lines", {False: "Skip them", True: "Keep them"}),
     "types": ("Type", {"number": "Numbers", "date": "Dates", "text": "Text"}),
     "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
-    "day_first": ("Order of a date", {True: "Day first", False: "Month first"}),
+    "date_order": (
+        "Order of a date",
+        {"day": "Day first", "month": "Month first", "year": "Year first"},
+    ),
     "codes_missing": ("Meaning", {True: "Missing", False: "A real value"}),
 }
 LINES = {"first_line": "First line of data", "last_line": "Last line of data"}

@@ -47,7 +47,11 @@ def doubts(*arguments):
         ("5 m/s | 6 m/s", [5, 6], "m/s"),
         ("1 year | 2 years | 5 years", [1, 2, 5], "years"),
         ("5 kg | 6 kg | 500 g | 7 kg", [5, 6, None, 7], "kg"),
-        ("5 | 6 | 7k | 8", [5, 6, None, 8], ""),
+        ("5 | 6 | 7 lb | 8", [5, 6, None, 8], ""),
+        ("1.2K | 950 | 3.4M | 15k", [1200, 950, 3_400_000, 15_000], ""),
+        ("€1.5M | €500K", [1_500_000, 500_000], "€"),
+        ("300 K | 310 K", [300, 310], "K"),
+        ("$5.00 | $- | $ -", [5, 0, 0], "$"),
         ("5* | 6[1] | 7 †", [5, 6, 7], ""),
         ("１２．５ | 3 | 4", [12.5, 3, 4], ""),
         ("1:00:30 | 0:59:30 | 59:10", [3630, 3570, 3550], "seconds"),
@@ -193,14 +197,23 @@ def test_an_impossible_date_is_named():
 
 def test_dates_that_fit_both_orders_are_a_doubt():
     cells = "01/02/2024 | 01/03/2024"
-    assert doubts(cells) == ["day_first"]
-    assert values(cells, day_first={"v": True})[0] == pd.Timestamp("2024-02-01")
-    assert values(cells, day_first={"v": False})[0] == pd.Timestamp("2024-01-02")
+    assert doubts(cells) == ["date_order"]
+    assert values(cells, date_order={"v": "day"})[0] == pd.Timestamp("2024-02-01")
+    assert values(cells, date_order={"v": "month"})[0] == pd.Timestamp("2024-01-02")
 
 
 def test_the_order_with_even_steps_is_likelier():
     months = " | ".join(f"{month}/1/{year}" for year in (2023, 2024) for month in range(1, 13))
     assert values(months)[1] == pd.Timestamp("2023-02-01")
+
+
+def test_the_year_goes_first_if_that_alone_puts_the_rows_in_order():
+    cells = "24-01-30 | 24-01-31 | 24-02-01 | 24-02-02"
+    assert (values(cells)[0], doubts(cells)) == (pd.Timestamp("2024-01-30"), ["date_order"])
+
+
+def test_bare_numbers_among_percentages_are_a_doubt():
+    assert doubts("60% | 0.5 | 70%") == ["types"]
 
 
 def test_a_type_can_be_chosen():

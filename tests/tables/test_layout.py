@@ -63,6 +63,7 @@ FORMS_OF_XY = {
 }
 FORMS_OF_NAMED = {
     "aligned": "name       x     y\nAnn Lee    1   2.5\nBo         2   3.5\nCy         4     7\n",
+    "wide gaps": "name  x  y\nAnn Lee  1  2.5\nBo  2  3.5\nCy  4  7\n",
     "quoted between spaces": '"name" "x" "y"\n"Ann Lee" 1 2.5\n"Bo" 2 3.5\n"Cy" 4 7\n',
     "a group row": f",Measured,\nname,x,y\n{NAMED_ROWS}",
     "a total": f"name,x,y\n{NAMED_ROWS}Total,7,13\n",
