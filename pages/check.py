@@ -1,6 +1,7 @@
 """Compare the numbers from your own gradient descent with ours."""
 
 from dataclasses import replace
+from functools import cache
 
 import streamlit as st
 
@@ -24,7 +25,7 @@ problem = data_choice.open_lesson("Check my code", default="co2")
 with show.working(problem.dataset):
     usual_rate, usual_epochs, usual_scaling = descent.opening(problem)
 with st.sidebar.expander("Descent settings"):
-    scaling = controls.pick("Features", link.SCALING, SCALINGS, usual_scaling)
+    scaling = controls.pick("Features", link.SCALING, SCALINGS, usual_scaling, [link.START])
     gradient = controls.pick("Gradient", link.GRADIENT, GRADIENTS, "mean")
 
 inputs, result = st.columns([2, 5])
@@ -47,6 +48,9 @@ with inputs:
     # Leaving a box sends its text, so the button has nothing more to do.
     st.button("Check", type="primary")
 
+# A slider reruns only `build`, and need not read a long paste again.
+read = cache(printed.read)
+
 
 def build() -> Stage:
     rate, epochs = state.get(link.RATE, usual_rate), state.get(link.EPOCHS, usual_epochs)
@@ -57,7 +61,7 @@ def build() -> Stage:
             method = replace(method, start=printed.read_start(own_start, len(method.start)))
         if pasted.strip():
             task = Task(problem, scaling, method)
-            diagnosis = diagnose(task, pasted, knows_start)
+            diagnosis = diagnose(task, read(pasted, len(method.start)), knows_start)
             told = verdict.verdict(task, diagnosis, knows_start)
     except ValueError as error:
         told = Verdict(str(error), "warning")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_app.checker import findings, printed, readings, variations
+from linreg_app.checker import findings, readings, variations
 from linreg_app.checker.findings import Finding
 from linreg_app.checker.printed import Numbers, Paste
 from linreg_app.checker.search import Explanation, Task, explain, history, loss_misfit
@@ -48,14 +48,13 @@ class Diagnosis:
     is_near: bool = False
 
 
-def diagnose(task: Task, text: str, knows_start: bool = False) -> Diagnosis:
-    """Raises ValueError, naming the cause, for text that holds no weights or losses."""
+def diagnose(task: Task, pastes: list[Paste], knows_start: bool = False) -> Diagnosis:
+    """`pastes` are the ways to read one text. Raises ValueError for data that is too wide."""
     n_weights = len(task.method.start)
     if n_weights - 1 > MOST_COLUMNS:
         raise ValueError(
             f"Up to {MOST_COLUMNS} features can be checked, and this data has {n_weights - 1:,}."
         )
-    pastes = printed.read(text, n_weights)
     runs = variations.variations(task.problem, task.scaling, task.method.learning_rate)
     right = [run for run in runs if run.finding in (None, findings.EXACT)]
     (ours,) = (run for run in right if run.gradient == task.method.gradient)
@@ -86,7 +85,7 @@ def diagnose(task: Task, text: str, knows_start: bool = False) -> Diagnosis:
     if knows_start or (found and not found[0].causes):
         return diagnosis
     if found:
-        return replace(diagnosis, other_start_fits=_fits_by_chance(task, paste, right, slack))
+        return replace(diagnosis, other_start_fits=_fits_by_chance(task, found[0], right, slack))
     if paste.losses and not paste.weights:
         decaying = _from_any_start(task, paste.losses, right, slack)
         if decaying:
@@ -107,8 +106,12 @@ def _starts(start: tuple[float, ...]) -> dict[tuple[float, ...], Finding | None]
     return {rolled: findings.BIAS_LAST, (0.0,) * len(start): findings.ZERO_START, start: None}
 
 
-def _fits_by_chance(task: Task, paste: Paste, right: list[Variation], slack: float) -> bool:
+def _fits_by_chance(task: Task, best: Explanation, right: list[Variation], slack: float) -> bool:
     """Tries small random starts like ours, and some as large as np.random.randn gives."""
+    paste = best.paste
+    # There are so many variations that some fit any few digits, and pairs of them fit more.
+    if sum(each.n_digits for each in paste.given.values()) < 2 + 2 * len(best.causes):
+        return True
     if paste.losses and len(paste.losses) == 1 and not paste.weights:
         # Some start leads to any one loss that is above the least.
         return paste.losses.may_be_single

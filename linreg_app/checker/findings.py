@@ -64,7 +64,7 @@ SCALED = {
     "raw": Finding("cause", "features left raw"),
     "centred": Finding("cause", "features centred"),
     "standardised": Finding("cause", "features standardised"),
-    "sample": Finding("cause", "features standardised with ddof=1, as pandas does"),
+    "sample": Finding("cause", "features standardised with ddof=1 (as in pandas)"),
     "range": Finding("cause", "features scaled to run from 0 to 1"),
 }
 

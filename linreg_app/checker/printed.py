@@ -57,6 +57,12 @@ class Numbers:
     def __len__(self) -> int:
         return len(self.values)
 
+    @property
+    def n_digits(self) -> float:
+        """The significant digits of them all, together."""
+        finite = np.isfinite(self.values)
+        return float(np.log10(1 + np.abs(self.values[finite]) / (2 * self.rounding[finite])).sum())
+
     @cached_property
     @np.errstate(all="ignore")
     def may_be_single(self) -> bool:

@@ -15,6 +15,8 @@ from linreg_app.results import cached, descent
 from linreg_core import IntVector, Matrix, Scaling
 from linreg_core.arrays import row_blocks
 
+# Large steps are squared one run at a time, so that they stay in the processor's cache.
+MOST_AT_ONCE = 2**18
 LOOP_FAULTS = (
     findings.WRONG_SIGN,
     findings.NO_BIAS,
@@ -100,6 +102,8 @@ def _with_fault(step: Matrix, fault: Finding | None) -> Matrix:
 @np.errstate(all="ignore")
 def weights_at(runs: list[Variation], starts: Matrix, epochs: IntVector) -> Matrix:
     """(runs, epochs, starts, p + 2): the weights, with their 1, after these numbers of epochs."""
+    if len(runs) > 1 and len(runs) * runs[0].step.size > MOST_AT_ONCE:
+        return np.concatenate([weights_at([run], starts, epochs) for run in runs])
     steps = np.array([run.step.T for run in runs])
     weights = np.ones((len(runs), len(epochs), len(starts), steps.shape[1]))
     weights[..., :-1] = starts

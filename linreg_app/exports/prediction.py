@@ -44,7 +44,7 @@ class Prediction:
 
 @cached.cached
 def questions(problem: Problem) -> list[Question]:
-    """For the features that the model uses. Each opens on its mean, or its commonest level."""
+    """For the features that the model uses. Each opens on its median, or its commonest level."""
     asked, n_columns = [], 0
     for feature, present in zip(problem.dataset.features, problem.levels, strict=True):
         if n_columns >= len(problem.columns):
@@ -58,7 +58,8 @@ def questions(problem: Problem) -> list[Question]:
             usual = feature.levels[np.bincount(values.astype(int)).argmax()]
         else:
             digits = 3 + int(math.log10(max(abs(low) / (high - low or math.inf), 1)))
-            usual = BIAS.format(min(max(rounded(values.mean(), digits), low), high))
+            median = float(np.quantile(values, 0.5, method="lower"))
+            usual = BIAS.format(min(max(rounded(median, digits), low), high))
         levels = {feature.levels[level]: level for level in present}
         asked.append(Question(feature, levels, low, high, usual))
     return asked

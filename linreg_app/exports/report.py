@@ -3,6 +3,7 @@
 import json
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -59,6 +60,8 @@ def _module(name: str) -> str:
 
 
 def _charts(stage: Stage, charts: Sequence[Chart]) -> str:
+    # What follows the colon in such a title is about a gesture that a report does not take.
+    charts = [replace(c, title=c.title.partition(":")[0]) if c.handles else c for c in charts]
     # As during a drag, the frames of playback are left out.
     still = Stage(stage.caption, stage.verdict, charts)
     text = message.encode(still, answers=0, dragging=True, notice="", projector=False).decode()

@@ -15,6 +15,10 @@ from linreg_app.ui import state
 from linreg_app.ui.text import literal
 
 MOST_BOXES = 12
+# Names are code spans only so that Markdown leaves them alone.
+PLAIN_NAMES = (
+    '[role="dialog"] p code { font: inherit; color: inherit; background: none; padding: 0 }'
+)
 
 
 @st.dialog("Take it away", width="large")
@@ -52,12 +56,13 @@ def _downloads(title: str, stage: Stage, model: Model) -> None:
 
 
 def _prediction(model: Model) -> None:
+    st.html(f"<style>{PLAIN_NAMES}</style>")
     st.subheader("Predict", anchor=False)
     answer, questions = st.container(), prediction.questions(model.problem)
     chosen = list(range(len(questions)))
     if len(questions) > MOST_BOXES:
         chosen = st.multiselect(
-            "Features to set. The others stay at their training mean, or commonest level.",
+            "Features to set. The others stay at their training median, or commonest level.",
             chosen,
             chosen[:3],
             format_func=lambda at: questions[at].feature.name,
@@ -83,4 +88,4 @@ def _prediction(model: Model) -> None:
     answer.markdown(f"Predicted {literal(model.problem.dataset.target.label)}: **{value}**")
     if result.outside:
         ranges = ", and ".join(map(literal, result.outside))
-        answer.warning(f"This is an extrapolation, so trust it less. In training, {ranges}.")
+        st.warning(f"This is an extrapolation, so trust it less. In training, {ranges}.")

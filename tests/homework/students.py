@@ -6,6 +6,7 @@ import numpy as np
 
 from linreg_app.checker import arrays
 from linreg_app.checker.diagnosis import diagnose
+from linreg_app.checker.printed import read
 from linreg_app.checker.search import Task
 from linreg_app.checker.verdict import verdict
 from linreg_app.datasets import builtin
@@ -98,4 +99,5 @@ def train(
 
 
 def check(task, text, knows_start=False):
-    return verdict(task, diagnose(task, str(text), knows_start), knows_start)
+    pastes = read(str(text), len(task.method.start))
+    return verdict(task, diagnose(task, pastes, knows_start), knows_start)

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linreg_app import message
-from linreg_app.checker.diagnosis import diagnose
 from linreg_app.datasets import builtin
 from linreg_app.datasets.dataset import Dataset, Recipe, Variable
 from tests.app.harness import charts, run_link, table, trace
@@ -244,7 +243,7 @@ def test_with_the_sum_form_chosen_the_mean_form_is_the_other_convention():
 def test_too_many_features_are_refused():
     wide = table(np.arange(5.0), **{f"x{j}": np.arange(5.0) for j in range(301)})
     with pytest.raises(ValueError, match="Up to 300 features"):
-        diagnose(task(wide, 0.01, 5), "1")
+        check(task(wide, 0.01, 5), "1")
 
 
 def paste(link, text, start="", upload=None):
@@ -280,6 +279,7 @@ def test_rounded_array_in_scientific_notation():
 def test_page_uses_their_start():
     weights = train(CO2, start=np.array([3.0, 1.0]))[0]
     assert paste("check", str(weights), "w = 1, b = 3").verdict.tone == "good"
+    assert charts(paste("check?rate=1000", str(weights), "1e100"))
     assert "The start needs" in paste("check", str(weights), "1 2 3").verdict.text
 
 

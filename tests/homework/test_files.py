@@ -130,7 +130,7 @@ def test_prediction_by_category_name():
 
 def test_prediction_notes_an_extrapolation():
     model = open_link("fit?exact=1", table([25, 45, 65, 85], x=[10, 20, 30, 40])).model
-    assert prediction.predict(model, {}) == prediction.Prediction(pytest.approx(55), [])
+    assert prediction.predict(model, {}) == prediction.Prediction(pytest.approx(45), [])
     beyond = prediction.predict(model, {0: "−5"})
     assert beyond == prediction.Prediction(pytest.approx(-5), ["x runs from 10 to 40"])
     with pytest.raises(ValueError, match=r"x must be a number.*no comma"):
