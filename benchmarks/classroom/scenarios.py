@@ -3,7 +3,7 @@
 import asyncio
 import io
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Event, Thread
 from time import perf_counter
 
@@ -141,7 +141,10 @@ async def capacity(seconds: float) -> Rows:
 
 
 async def drag(seconds: float) -> Rows:
-    for name, pages in {"the four lessons with one": LESSONS[:4], "Lasso alpha": ["lasso"]}.items():
+    for name, pages in {
+        "spread over four lessons": LESSONS[:4],
+        "all on Lasso alpha": ["lasso"],
+    }.items():
         with serve() as server:
             async with seated(server.url, pages, 30) as students:
                 waits = await everyone(students, Student.drag, seconds / 2)
@@ -161,6 +164,10 @@ def table(n_rows: int, n_columns: int, most_bytes: int, seed: int = 0) -> bytes:
     return file.getvalue()
 
 
+class NoRoom(Exception):
+    """The server said that other uploads fill its memory."""
+
+
 async def fit_upload(url: str, content: bytes, pages: Sequence[str]) -> dict[str, float]:
     """Upload a file and open these lessons on it. Returns the seconds that each step took."""
     tab, steps = Tab(url), {}
@@ -169,6 +176,8 @@ async def fit_upload(url: str, content: bytes, pages: Sequence[str]) -> dict[str
         start = perf_counter()
         await tab.upload("measurements.csv", content)
         steps["upload"], alerts = perf_counter() - start, tab.alerts
+        if any("no room" in alert for alert in alerts):
+            raise NoRoom
         for page in pages:
             start = perf_counter()
             await tab.go_to("" if page == "fit" else page)
@@ -198,20 +207,22 @@ async def upload(_: float) -> Rows:
 
 async def memory(seconds: float) -> Rows:
     """It runs ten times as long as the others, because a session outlives its tab for a while."""
-    rows = table(100_000, 10, 5 * MEGABYTE)
-    waits, end = Waits(), perf_counter() + 10 * seconds
+    rows = table(104_000, 10, 5 * MEGABYTE)
+    waits, visits, end = Waits(), 0, perf_counter() + 10 * seconds
     with serve() as server, watching_memory(server) as samples:
         while (start := perf_counter()) < end:
             # A row of its own, so that no cache can know the file.
-            content = rows + b"1,2,3,4,5,6,7,8,9,%d\n" % (len(waits.seconds) + len(waits.errors))
-            with waits.timing(start):
+            content = rows + b"1,2,3,4,5,6,7,8,9,%d\n" % (visits := visits + 1)
+            with suppress(NoRoom), waits.timing(start):
                 await fit_upload(server.url, content, ["fit"])
             await asyncio.sleep(start + 3 - perf_counter())
+    refused = visits - len(waits.seconds) - len(waits.errors)
     peaks = ", ".join(f"{part.max():.0f}" for part in np.array_split(samples, 10))
     yield (
         f"For {seconds / 6:.0f} minutes, a student uploads 5 MB, fits it and leaves every 3 s",
         "memory levels off",
-        f"most MB in each tenth: {peaks}; a visit: {waits}",
+        f"most MB in each tenth: {peaks}; {refused} of {visits} told that there is no room; "
+        f"the others' visits: {waits}",
     )
 
 

@@ -1,14 +1,17 @@
 """What the web server does beside running the pages."""
 
 import asyncio
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from threading import Thread
 
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 from streamlit import net_util
+from streamlit.web.server.server_util import get_display_address, get_url
 
 from linreg_app.paths import ROOT
 from linreg_app.server import assets, tuning
@@ -40,11 +43,19 @@ def forgo_address_lookups() -> None:
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
 
 
+def _open_browser() -> None:
+    """`streamlit run` does this for a plain script, but not for an st.App."""
+    url = get_url(get_display_address(st.get_option("server.address") or "localhost"))
+    Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     forgo_address_lookups()
     tuning.prepare_process()
     assets.compressed("plotly.js")
+    if not st.get_option("server.headless"):
+        _open_browser()
     housekeeping = asyncio.create_task(tuning.keep_freeing_memory())
     yield
     housekeeping.cancel()

@@ -68,14 +68,15 @@ async def verdict(url, page):
     return tab.stage["verdict"]["text"]
 
 
-def test_the_command_serves_every_lesson_from_a_folder_with_another_app_in_it(site, tmp_path):
-    (tmp_path / "app.py").write_text("raise SystemExit('the wrong app.py')")
+def run_command(site, folder, headless, **env):
+    """Its port, the verdict of each lesson, and what it printed."""
     port = free_port()
-    flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    flags = [f"--server.port={port}", "--server.address=127.0.0.1", f"--server.headless={headless}"]
     with subprocess.Popen(
         [site / "bin" / "linreg-dashboard", *flags],
-        cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(site)},
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(site), "HOME": str(folder)} | env,
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         text=True,
     ) as process:
@@ -84,6 +85,17 @@ def test_the_command_serves_every_lesson_from_a_folder_with_another_app_in_it(si
             verdicts = {asyncio.run(verdict(url, page)) for page in LESSONS}
         finally:
             process.terminate()
-        # Only the packaged config.toml makes it print this name.
-        assert f"URL: http://localhost:{port}" in process.stdout.read()
+        return port, verdicts, process.stdout.read()
+
+
+def test_the_command_serves_every_lesson_from_a_folder_with_another_app_in_it(site, tmp_path):
+    (tmp_path / "app.py").write_text("raise SystemExit('the wrong app.py')")
+    port, verdicts, printed = run_command(site, tmp_path, headless=True)
     assert len(verdicts) == len(LESSONS)
+    # Only the packaged config.toml makes it print this name.
+    assert f"URL: http://localhost:{port}" in printed
+
+
+def test_on_a_desktop_the_command_opens_a_browser(site, tmp_path):
+    port, _, printed = run_command(site, tmp_path, headless=False, BROWSER="echo opened %s")
+    assert f"opened http://127.0.0.1:{port}" in printed
