@@ -83,25 +83,40 @@ def matches(cells: pa.Array, pattern: str) -> Mask:
 
 
 def is_filled(cells: pa.Array) -> Mask:
-    return np.asarray(pc.binary_length(cells)) > 0
+    return np.diff(_raw(cells)[0]) > 0
+
+
+def _raw(cells: pa.Array) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+    """Arrow keeps a column as one run of bytes, and the offset in it at which each cell starts."""
+    _, offsets, text = cells.buffers()
+    starts = np.frombuffer(offsets, np.int32)[cells.offset : cells.offset + len(cells) + 1]
+    return starts, np.frombuffer(text, np.uint8)
 
 
 def characters(cells: pa.Array) -> bytes:
     """The cells end to end: a search of these shows at a glance what no cell contains."""
-    _, offsets, text = cells.buffers()
-    start, end = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]]
-    return bytes(text[start:end])
+    starts, text = _raw(cells)
+    return text[starts[0] : starts[-1]].tobytes()
 
 
 def plain_numbers(cells: pa.Array) -> Vector:
     """Bare digits, with a point or a comma taken as the decimal mark, and NaN for the rest.
 
-    Nearly every cell of most files is like this, and a cast is quicker than any pattern.
+    Nearly every cell of most files is like this, and a cast is quicker than any pattern. It is
+    tried on the cells that start and end as a number does.
     """
+    starts, text = _raw(cells)
+    likely = is_filled(cells)
+    if likely.any():
+        first, last = text.take(starts[:-1], mode="clip"), text.take(starts[1:] - 1, mode="clip")
+        likely &= (
+            (first >= ord("+")) & (first <= ord("9")) & (last >= ord("0")) & (last <= ord("9"))
+        )
     if b"," in characters(cells):
-        cells = pc.replace_substring(cells, ",", ".")
-    only_digits = is_filled(cells) & ~is_filled(pc.ascii_ltrim(cells, "0123456789.-+eE"))
-    candidates = _where(cells, only_digits)
+        points = pa.py_buffer(text.tobytes().translate(bytes.maketrans(b",", b".")))
+        buffers = [None, cells.buffers()[1], points]
+        cells = pa.Array.from_buffers(pa.string(), len(cells), buffers, offset=cells.offset)
+    candidates = _where(cells, likely)
     try:
         spread(candidates, 50).cast(pa.float64())  # A cast is slow to fail.
         return np.array(candidates.cast(pa.float64()))

@@ -64,9 +64,10 @@ def _parse_days(spellings: pa.Array, order: str | None) -> Dates:
         return Dates(plain)
     if order is not None:
         return Dates(by_order[order], order)
-    # 24-01-31 is rare, so the year goes first only if nothing else puts the rows in order.
-    usual_sorted = _is_sorted(by_order["day"]) or _is_sorted(by_order["month"])
-    if usual_sorted or len(words) < 4 or not _is_sorted(by_order["year"]):
+    # 24-01-31 is rare, so the year goes first only if that makes a much closer run of dates.
+    lengths = {name: _length_if_sorted(values) for name, values in by_order.items()}
+    is_run = len(words) > 3 and lengths["year"] < 100 * len(words)
+    if not is_run or lengths["year"] > min(lengths["day"], lengths["month"]) / 2:
         del by_order["year"]
     # Of the orders that fit, the one that steps most evenly is likeliest, and then the local habit.
     habit = "day" if dotted_or_padded else "month"
@@ -78,9 +79,15 @@ def _parse_days(spellings: pa.Array, order: str | None) -> Dates:
     return Dates(by_order[order], order, doubt=not all(same))
 
 
-def _is_sorted(values: Moments) -> bool:
-    steps = np.diff(values[~np.isnat(values)]).astype(int)
-    return len(steps) > 0 and bool((steps >= 0).all() or (steps <= 0).all())
+def _steps(values: Moments) -> Vector:
+    """In days."""
+    return np.diff(values[~np.isnat(values)]).astype("timedelta64[D]").astype(float)
+
+
+def _length_if_sorted(values: Moments) -> float:
+    steps = _steps(values)
+    is_sorted = steps.any() and not (steps.min() < 0 < steps.max())
+    return abs(steps.sum()) if is_sorted else np.inf
 
 
 def _try_formats(words: pa.Array, formats: list[str], known: Moments) -> Moments:
@@ -103,7 +110,7 @@ def _outline(spelling: str) -> str:
 
 
 def _unevenness(values: Moments) -> int:
-    steps = np.abs(np.diff(values[~np.isnat(values)]).astype("timedelta64[D]").astype(float))
+    steps = np.abs(_steps(values))
     return round(steps.std() / steps.mean()) if steps.any() else 0
 
 

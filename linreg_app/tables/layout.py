@@ -131,10 +131,11 @@ def first_row(grid: Grid, shape: Shape) -> int:
 
 def words_recur(grid: Grid, row: int) -> bool:
     """Whether a word of this row comes again in its column, as a label does and a name does not."""
-    return any(
+    recur = [
         grid.columns[at][row].as_py() in grid.columns[at][row + 1 : row + 100].to_pylist()
         for at in np.flatnonzero(grid.kinds[row] == Kind.TEXT)[:10]
-    )
+    ]
+    return any(recur) and not all(recur)  # All of them do when a header is repeated.
 
 
 def last_row(grid: Grid, shape: Shape, first: int, repeats: Mask) -> int:

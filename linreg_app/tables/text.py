@@ -21,7 +21,7 @@ from linreg_app.tables.wording import quoted
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 # The rarer a character is inside cells, the earlier it stands.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-SAMPLE_LINES = 200
+SAMPLE_LINES = 120
 SAMPLE_CHARACTERS = 2_000  # Of each line: enough to tell the separator, however wide the table is.
 NOT_A_TABLE = "Save the table from your spreadsheet as CSV or .xlsx, or copy its cells and paste."
 
@@ -114,13 +114,18 @@ def _separator(sample: pa.Array) -> str:
 
 
 def _score(lines: list[str], separator: str) -> float:
-    rows = [row for line in lines if len(row := _fields(line, separator)) > 1]
+    marks = " \t" if separator == " " else separator
+    rows = [_fields(line, separator) for line in lines if any(mark in line for mark in marks)]
+    rows = [row for row in rows if len(row) > 1]
     if not rows:
         return 0.0
     widths = np.array([len(row) for row in rows])
     cells = pc.utf8_trim_whitespace(pa.array(chain.from_iterable(rows), pa.string()))
     kinds = classify(cells)
-    run_together = (kinds == Kind.TEXT) & matches(cells, r"[-+.\d]*\d[,;|\s][-+.,;|\s\d]*")
+    uncut = (
+        r'.*\d[,;|]\S.*|.*\S[,;|]["\d].*' if separator == " " else r"[-+.\d]*\d[,;|\s][-+.,;|\s\d]*"
+    )
+    run_together = (kinds == Kind.TEXT) & matches(cells, uncut)
     starts = np.cumsum(widths) - widths
     clean = np.logical_or.reduceat(kinds >= Kind.NUMBER, starts)
     clean &= ~np.logical_or.reduceat(run_together, starts)
