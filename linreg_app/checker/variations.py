@@ -17,13 +17,8 @@ from linreg_core.arrays import row_blocks
 
 # Large steps are squared one run at a time, so that they stay in the processor's cache.
 MOST_AT_ONCE = 2**18
-LOOP_FAULTS = (
-    findings.WRONG_SIGN,
-    findings.NO_BIAS,
-    findings.FROZEN_BIAS,
-    findings.BIAS_EARLY,
-    findings.WEIGHTS_EARLY,
-)
+OTHER_FAULTS = (findings.WRONG_SIGN, findings.NO_BIAS, findings.FROZEN_BIAS)
+LOOP_FAULTS = (findings.BIAS_EARLY, findings.WEIGHTS_EARLY, *OTHER_FAULTS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +60,8 @@ def variations(problem: Problem, kind: str, learning_rate: float) -> list[Variat
     """Each size of gradient with each fault in the loop, and with each other scaling."""
     n_rows = len(problem.split.y_train)
     sizes = {"mean": 1, "half mean": 0.5, "twice mean": 2, "sum": n_rows / 2, "twice sum": n_rows}
+    # With centred features, the order in which the bias and weights are updated changes nothing.
+    faults = LOOP_FAULTS if kind == "raw" else OTHER_FAULTS
     found = []
     for other, scaled in findings.SCALED.items():
         errors = _errors(problem, other)
@@ -74,7 +71,7 @@ def variations(problem: Problem, kind: str, learning_rate: float) -> list[Variat
             step = -learning_rate * size * slope
             found += [
                 Variation(gradient, size, other, finding, _with_fault(step, finding), errors)
-                for finding in ((None, *LOOP_FAULTS) if other == kind else (scaled,))
+                for finding in ((None, *faults) if other == kind else (scaled,))
             ]
 
     # The exact solution is a descent that gets there in one step.

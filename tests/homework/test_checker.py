@@ -8,8 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linreg_app import message
+from linreg_app.checker import overlay
+from linreg_app.checker.diagnosis import diagnose
+from linreg_app.checker.printed import read
+from linreg_app.checker.verdict import verdict
 from linreg_app.datasets import builtin
 from linreg_app.datasets.dataset import Dataset, Recipe, Variable
+from linreg_app.results import descent
+from linreg_app.stage import Stage
 from tests.app.harness import charts, run_link, table, trace
 from tests.homework.students import TASKS, check, task, train
 
@@ -303,6 +309,24 @@ def test_page_uses_their_start():
 def test_odd_numbers_get_a_verdict_and_a_chart(link, text):
     stage = paste(link, text)
     assert charts(stage) and stage.verdict.text.endswith((".", "?"))
+
+
+PIECES = ["0", "1", "2.3", "-0.2", "5.41", "190.", "1e300", "1e-320", "1e999", "nan", "-inf", "...", "[", "]", ",", "Epoch", "loss", "w", "b"]
+
+
+@pytest.mark.filterwarnings("error")
+@given(st.lists(st.sampled_from([*PIECES, "\n"]), max_size=12), st.sampled_from([1, 2, 50]))
+def test_any_paste_is_refused_or_drawn(pieces, epochs):
+    asked = replace(CO2, method=replace(CO2.method, epochs=epochs))
+    try:
+        pastes = read(" ".join(pieces), 2)
+    except ValueError as error:
+        assert str(error).endswith((".", "?"))
+        return
+    diagnosis = diagnose(asked, pastes)
+    panels = overlay.panels(descent.run(asked.problem, "raw", diagnosis.method), diagnosis)
+    stage = Stage("", verdict(asked, diagnosis, False), panels)
+    assert b"Your" in message.encode(stage, answers=0, dragging=False, notice="", projector=False)
 
 
 def test_page_copes_with_data_that_does_not_vary():
