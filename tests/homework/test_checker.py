@@ -311,7 +311,27 @@ def test_odd_numbers_get_a_verdict_and_a_chart(link, text):
     assert charts(stage) and stage.verdict.text.endswith((".", "?"))
 
 
-PIECES = ["0", "1", "2.3", "-0.2", "5.41", "190.", "1e300", "1e-320", "1e999", "nan", "-inf", "...", "[", "]", ",", "Epoch", "loss", "w", "b"]
+PIECES = [
+    "0",
+    "1",
+    "2.3",
+    "-0.2",
+    "5.41",
+    "190.",
+    "1e300",
+    "1e-320",
+    "1e999",
+    "nan",
+    "-inf",
+    "...",
+    "[",
+    "]",
+    ",",
+    "Epoch",
+    "loss",
+    "w",
+    "b",
+]
 
 
 @pytest.mark.filterwarnings("error")
