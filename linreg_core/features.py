@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Matrix, Vector, as_matrix, as_vector, as_weights, check_count
+from .arrays import Matrix, Vector, as_matrix, as_vector, as_weights, check_count, row_blocks
 from .summary import varies
 
 SCALINGS = ("raw", "centred", "standardised")
@@ -26,8 +26,10 @@ class Scaling:
 
     def apply(self, X: ArrayLike) -> Matrix:
         shifted = as_matrix(X, n_columns=len(self.shift)) - self.shift
-        shifted[np.abs(shifted) <= self.rounding] = 0
-        return shifted / self.scale
+        for column in self.rounding.nonzero()[0]:
+            shifted[np.abs(shifted[:, column]) <= self.rounding[column], column] = 0
+        shifted /= self.scale
+        return shifted
 
     def to_original(self, W: ArrayLike) -> Matrix:
         """The same model in the data's own units. W is (p + 1,) or (k, p + 1), bias first."""
@@ -58,9 +60,9 @@ def fit_scaling(X_train: ArrayLike, kind: str) -> Scaling:
     if kind == "raw":
         return Scaling(shift=0 * ones, scale=ones, rounding=0 * ones)
     # Measured from the first row, a constant has exactly itself as its mean.
-    offsets = X - X[0]
-    mean = X[0] + offsets.mean(axis=0)
-    spread = offsets.std(axis=0)
+    blocks = [X[rows] for rows in row_blocks(len(X), X.shape[1] + 1)]
+    mean = X[0] + sum((block - X[0]).sum(axis=0) for block in blocks) / len(X)
+    spread = np.sqrt(sum(((block - mean) ** 2).sum(axis=0) for block in blocks) / len(X))
     varying = varies(mean, spread)
     scale = np.where(varying, spread, ones) if kind == "standardised" else ones
     return Scaling(shift=mean, scale=scale, rounding=np.where(varying, 0, np.ptp(X, axis=0)))

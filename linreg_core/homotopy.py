@@ -162,6 +162,10 @@ def follow_features(summary: Summary, targets: Matrix, alpha: float) -> Matrix:
     A new column joins with a margin of zero, as if its pull were just alpha. That makes the last
     solution a solution still, and the walk from it corrects the pretence.
     """
+    if len(summary.R) < len(targets) and summary.spread.any():
+        # Of the many perfect fits, alpha alone picks one, and it must stand above rounding to.
+        narrowest = summary.spread[summary.spread > 0].min()
+        alpha = max(alpha, LEEWAY * narrowest * math.hypot(*summary.z))
     lasso = Homotopy(summary, alpha)
     weights = np.empty((len(targets), len(targets)))
     for k, z in enumerate(targets):

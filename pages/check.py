@@ -5,28 +5,17 @@ from functools import cache
 
 import streamlit as st
 
-from linreg_app import link
-from linreg_app.captions import caption
 from linreg_app.checker import arrays, overlay, printed, verdict
 from linreg_app.checker.diagnosis import diagnose
 from linreg_app.checker.search import Task
 from linreg_app.figures import data
 from linreg_app.results import descent
-from linreg_app.results.model import Descent
-from linreg_app.stage import Slider, Stage, Verdict, log_stops
-from linreg_app.ui import controls, data_choice, show, state, take_away
+from linreg_app.stage import Stage, Verdict
+from linreg_app.ui import descent_choice, show, take_away
 from linreg_core import textbook
 
-SCALINGS = {"raw": "Raw", "centred": "Centred", "standardised": "Standardised"}
-GRADIENTS = {"mean": "Mean: −2/N (y − ŷ)ᵀX", "sum": "Sum: Xᵀ(Xw − y)"}
-EPOCH_STOPS = sorted({round(stop) for stop in log_stops(1, link.MOST_EPOCHS)})
-
-problem = data_choice.open_lesson("Check my code", default="co2")
-with show.working(problem.dataset):
-    usual_rate, usual_epochs, usual_scaling = descent.opening(problem)
-with st.sidebar.expander("Descent settings"):
-    scaling = controls.pick("Features", link.SCALING, SCALINGS, usual_scaling, [link.START])
-    gradient = controls.pick("Gradient", link.GRADIENT, GRADIENTS, "mean")
+choice = descent_choice.open_lesson("Check my code", follows_a_weight=False)
+problem, scaling = choice.problem, choice.scaling
 
 inputs, result = st.columns([2, 5])
 with inputs:
@@ -53,8 +42,7 @@ read = cache(printed.read)
 
 
 def build() -> Stage:
-    rate, epochs = state.get(link.RATE, usual_rate), state.get(link.EPOCHS, usual_epochs)
-    method = Descent(rate, epochs, descent.start_at(problem, 0, None), gradient)
+    method = choice.method()
     diagnosis, told, knows_start = None, verdict.WAITING, bool(own_start.strip())
     try:
         if knows_start:
@@ -68,15 +56,11 @@ def build() -> Stage:
 
     run = descent.run(problem, scaling, method)
     drawn = descent.run(problem, scaling, diagnosis.method) if diagnosis else run
-    rate_stops = log_stops(min(1e-8, run.stability_limit / 100), 10)
     return Stage(
-        caption(problem, f"{scaling} features", f"{gradient} gradient"),
+        choice.caption,
         told,
         overlay.panels(drawn, diagnosis),
-        sliders=[
-            Slider("Learning rate", link.RATE, rate, rate_stops),
-            Slider("Epochs", link.EPOCHS, epochs, EPOCH_STOPS),
-        ],
+        sliders=descent_choice.sliders(run),
         model=run.model,
         preview=lambda: data.preview(problem),
     )

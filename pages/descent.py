@@ -3,29 +3,17 @@
 from dataclasses import replace
 
 import numpy as np
-import streamlit as st
 
 from linreg_app import grids, link, verdicts
-from linreg_app.captions import caption
 from linreg_app.figures import data
 from linreg_app.figures import descent as figures
 from linreg_app.results import descent
-from linreg_app.results.model import Descent
-from linreg_app.stage import Player, Slider, Stage, log_stops
-from linreg_app.ui import compare, controls, data_choice, show, state
+from linreg_app.stage import Player, Stage
+from linreg_app.ui import compare, controls, descent_choice, show, state
 from linreg_core import forward, loss, loss_gradient, textbook
 
-SCALINGS = {"raw": "Raw", "centred": "Centred", "standardised": "Standardised"}
-GRADIENTS = {"mean": "Mean: −2/N (y − ŷ)ᵀX", "sum": "Sum: Xᵀ(Xw − y)"}
-EPOCH_STOPS = sorted({round(stop) for stop in log_stops(1, link.MOST_EPOCHS)})
-
-problem = data_choice.open_lesson("Gradient descent", default="co2")
-with show.working(problem.dataset):
-    usual_rate, usual_epochs, usual_scaling = descent.opening(problem)
-with st.sidebar.expander("Descent settings"):
-    scaling = controls.pick("Features", link.SCALING, SCALINGS, usual_scaling, [link.START])
-    gradient = controls.pick("Gradient", link.GRADIENT, GRADIENTS, "mean")
-    column = data_choice.chosen_column(problem, "The weight to follow")
+choice = descent_choice.open_lesson("Gradient descent", follows_a_weight=True)
+problem, scaling, column = choice.problem, choice.scaling, choice.column
 
 views = {"loss": "Loss", "r2": "R²", "contours": "Contours", "weights": "Weights"}
 if np.ptp(problem.split.y_train) == 0:
@@ -34,26 +22,20 @@ if np.ptp(problem.split.y_train) == 0:
 
 def build() -> Stage:
     view, tabs = controls.tabs(views | compare.TAB)
-    rate, epochs = state.get(link.RATE, usual_rate), state.get(link.EPOCHS, usual_epochs)
-    start = descent.start_at(problem, column, state.get(link.START))
-    paused_at = state.get(link.STEP)
+    method, paused_at = choice.method(state.get(link.START)), state.get(link.STEP)
 
-    method = Descent(rate, epochs, start, gradient)
     run = descent.run(problem, scaling, method, paused_at)
     pinned = [
         descent.run(problem, scaling, replace(method, learning_rate=other))
         for other in state.get(link.RATES, ())
     ]
 
-    rate_stops = log_stops(min(1e-8, run.stability_limit / 100), 10)
+    pins = controls.pins(link.RATES, method.learning_rate)
     stage = Stage(
-        caption(problem, f"{scaling} features", f"{gradient} gradient"),
+        choice.caption,
         verdicts.descent(run),
-        sliders=[
-            Slider("Learning rate", link.RATE, rate, rate_stops, clears=(link.STEP,)),
-            Slider("Epochs", link.EPOCHS, epochs, EPOCH_STOPS, clears=(link.STEP,)),
-        ],
-        buttons=controls.pins(link.RATES, rate) + controls.reset("Usual start", link.START),
+        sliders=descent_choice.sliders(run),
+        buttons=pins + controls.reset("Usual start", link.START),
         tabs=tabs,
         model=run.model,
         preview=lambda: data.preview(problem),

@@ -15,10 +15,6 @@ from linreg_app.ui import state
 from linreg_app.ui.text import literal
 
 MOST_BOXES = 12
-# Names are code spans only so that Markdown leaves them alone.
-PLAIN_NAMES = (
-    '[role="dialog"] p code { font: inherit; color: inherit; background: none; padding: 0 }'
-)
 
 
 @st.dialog("Take it away", width="large")
@@ -56,7 +52,6 @@ def _downloads(title: str, stage: Stage, model: Model) -> None:
 
 
 def _prediction(model: Model) -> None:
-    st.html(f"<style>{PLAIN_NAMES}</style>")
     st.subheader("Predict", anchor=False)
     answer, questions = st.container(), prediction.questions(model.problem)
     chosen = list(range(len(questions)))

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.optimize import linprog
 
 import linreg_core as core
 from linreg_core.homotopy import follow_features
@@ -106,3 +107,15 @@ def test_threads_can_share_a_sweep():
         curves = list(pool.map(sweep.scores, alphas))
     for alpha, curve in zip(alphas, curves, strict=True):
         assert_allclose(curve.validation, sweep.scores(alpha).validation, rtol=1e-10)
+
+
+@pytest.mark.parametrize("alpha", [1e-11, 1e-14, 1e-60])
+@pytest.mark.parametrize(("n_rows", "n_features"), [(5, 60), (20, 40)])
+def test_a_tiny_alpha_still_picks_the_perfect_fit_with_the_least_penalty(n_rows, n_features, alpha):
+    split = core.make_linear_data(n_rows, 50, n_features, 0.2, seed=3)
+    mean, y_mean = split.X_train.mean(axis=0), split.y_train.mean()
+    X, y = (split.X_train - mean)[1:], (split.y_train - y_mean)[1:]
+    signed = linprog(np.ones(2 * n_features), A_eq=np.hstack([X, -X]), b_eq=y).x
+    y_hat = y_mean + (split.X_val - mean) @ (signed[:n_features] - signed[n_features:])
+    found = core.score_vs_features(split, alpha).validation[-1]
+    assert found == pytest.approx(core.r2_score(split.y_val, y_hat), abs=1e-6)

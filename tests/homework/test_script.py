@@ -97,7 +97,7 @@ def assert_reproduces(stage, folder, name="regression.py", digits=6):
         "overfitting?features=1&rows=20",
         "overfitting?data=bikeshare&count=5",
         "lasso",
-        "lasso?rows=20&features=40&alpha=1e-10",
+        "lasso?rows=20&features=40&alpha=1e-60",
         "lasso?features=12&noise=0&truth=sparse&alpha=1e-9",
         "lasso?features=5&alpha=100",
         "lasso?data=co2",
