@@ -31,8 +31,7 @@ with st.container():
     upload.catch_up()
     mine, refused = upload.current(), upload.refusal()
     if refused:
-        kept = " Your earlier data is still in use." if mine else ""
-        st.error(report.as_markdown(refused.message) + kept)
+        st.error(report.refusal(refused, has_earlier=mine is not None))
         if refused.file:
             controls.second_try(refused, refused.file)
 if mine is None:

@@ -1,5 +1,7 @@
 """A session's upload. A change takes effect whole, or leaves everything as it was."""
 
+import logging
+import traceback
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
@@ -26,6 +28,7 @@ LARGE_FILE_BYTES = 250_000
 _large_reads = BoundedSemaphore(2)
 # The lessons keep about this many copies of the encoded features, among their results.
 COPIES_IN_LESSONS = 4
+UNFORESEEN = "The app failed on this table. Copy the cells that you need, and paste them instead."
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +74,8 @@ def ask_to_read(file: File) -> None:
     st.session_state["upload request"] = file
 
 
-def ask_to_choose(target: str, features: Sequence[str] | None = None) -> None:
-    st.session_state["upload request"] = target, features
+def ask_to_choose(shown: Upload, target: str, features: Sequence[str] | None = None) -> None:
+    st.session_state["upload request"] = shown, target, features
 
 
 def catch_up() -> None:
@@ -85,10 +88,15 @@ def catch_up() -> None:
     is_file = isinstance(request, File)
     with st.spinner("Reading the table…" if is_file else "Checking the columns…", show_time=True):
         try:
-            upload = _read(request, previous) if is_file else _choose(previous, *request)
+            upload = _read(request, previous) if is_file else _choose(*request)
             BUDGET.claim(upload, _bytes_held(upload), replacing=previous)
         except TableError as error:
             st.session_state["upload refusal"] = _refuse(error, request, previous)
+        except Exception as error:
+            # A library's message may quote a cell, so only the kind and the place are logged.
+            place = "".join(traceback.format_tb(error.__traceback__))
+            logging.getLogger(__name__).error("%s in an upload:\n%s", type(error).__name__, place)
+            st.session_state["upload refusal"] = Refusal(UNFORESEEN)
         else:
             st.session_state["upload"] = upload
             data_choice.use_upload(upload.selection.dataset)
@@ -129,9 +137,8 @@ def _chosen(file: File, table: Table, target: str, features: Sequence[str]) -> U
     return Upload(file, table, target, tuple(features), selection, advise(selection.dataset))
 
 
-def _choose(previous: Upload | None, target: str, features: Sequence[str] | None) -> Upload:
+def _choose(previous: Upload, target: str, features: Sequence[str] | None) -> Upload:
     """A choice that cannot be used stays on screen, as it may be halfway to one that can."""
-    assert previous, "The columns are only offered once there is a table."
     if features is None:
         features = suggest_features(previous.table, target)
     try:

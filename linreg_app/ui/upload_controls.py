@@ -94,10 +94,11 @@ def target_and_features(upload: Upload) -> None:
     if sheet:
         with first[0]:
             override(upload.file, sheet[0], "top", upload.table.sheets)
+    choose: Callable[..., None] = partial(ask_to_choose, upload)
     left.selectbox(
-        "Target", possible_targets(upload.table), **_tie("target", upload.target, ask_to_choose)
+        "Target", possible_targets(upload.table), **_tie("target", upload.target, choose)
     )
-    choose = partial(ask_to_choose, upload.target)
+    choose = partial(choose, upload.target)
     right.multiselect(
         "Features", others, **_tie("features", list(upload.features), choose), wrap=True
     )

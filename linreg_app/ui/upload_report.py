@@ -10,7 +10,7 @@ from linreg_app.tables import Decision
 from linreg_app.tables.wording import count, listed, on_lines, quoted
 from linreg_app.ui import upload_controls
 from linreg_app.ui.text import literal
-from linreg_app.ui.upload import Upload
+from linreg_app.ui.upload import Refusal, Upload
 
 PREVIEW_ROWS, PREVIEW_CELLS = 1_000, 30_000
 MOST_SENTENCES = 25  # Of one kind, before the rest fold away.
@@ -35,6 +35,13 @@ def verdict(upload: Upload) -> str:
     if selection.left_out:
         used += f", {selection.n_left_out:,} of {n_rows:,} left out"
     return as_markdown(f"{quoted(upload.file.name)} is ready: {used}.")
+
+
+def refusal(refused: Refusal, has_earlier: bool) -> str:
+    named = f"{quoted(refused.file.name)} was not used. " if refused.file else ""
+    return as_markdown(
+        named + refused.message + " Your earlier data is still in use." * has_earlier
+    )
 
 
 def doubts(upload: Upload) -> None:
@@ -66,6 +73,9 @@ def preview(upload: Upload) -> None:
         for name, column in table.columns.items()
         if column.type == "number"
     }
+    for label, moments in shown.select_dtypes("datetime").items():
+        if not (moments > moments.dt.normalize()).any():
+            formats[str(label)] = st.column_config.DateColumn(format="YYYY-MM-DD")
     st.dataframe(
         shown, height=300 if len(shown) > 6 else "content", column_config=formats, placeholder=""
     )

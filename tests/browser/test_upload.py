@@ -59,6 +59,7 @@ def test_the_page_says_what_is_wrong_with_the_columns(here):
         (kelvin, "kelvin repeats celsius"),
         ("x,y / 5,2 / 5,2 / 5,2", "x does not vary", "3 rows used"),
         ("x,y / 1,2 / 2, / 3,6 / ,7 / 5,10", "3 rows used, 2 of 5", "“y”: line 3", "“x”: line 5"),
+        ("on,y / 2024-01-01,1 / 2024-01-03,4 / 2024-01-04,2", "as days since 2024-01-01"),
         ("group,y / a,1 / a,3 / b,5 / b,7 / c,9 / c,11", "reference level is “a”"),
     ]:
         upload(here, text)
@@ -78,7 +79,7 @@ def test_the_upload_and_the_choices_survive_reruns_and_other_pages(here):
 
 def test_a_failed_upload_leaves_the_previous_data(here):
     upload(upload(here, LINE), b"%PDF-1.4 ...", "essay.pdf")
-    shown(here).to_contain_text("not a table")
+    shown(here).to_contain_text("essay.pdf was not used. This is a document")
     shown(here).to_contain_text("mine.csv is ready")
     assert "y = 1 + 2" in exact_line(here)
 
@@ -91,6 +92,14 @@ def test_a_doubt_is_named_and_the_other_reading_is_one_choice_away(here):
     choose(here, "Decimal mark", "Comma: 1.234,5")
     shown(here).not_to_contain_text("Please check")
     assert "1.125" in exact_line(here)
+
+
+def test_a_change_to_the_reading_can_be_undone(here):
+    upload(here, "x,y / 1,3 / 2,-999 / 3,7 / 4,9")
+    shown(choose(here, "Meaning", "A real value")).to_contain_text("4 rows used")
+    shown(here.press("Undo my changes")).to_contain_text("3 rows used")
+    here.press("Share")
+    expect(here.page.get_by_role("dialog")).to_contain_text("cannot travel with a link")
 
 
 def test_a_sheet_can_be_chosen_even_if_the_first_is_refused(here):
