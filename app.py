@@ -23,7 +23,6 @@ def main() -> None:
     pages = [
         st.Page(ROOT / "pages" / f"{name}.py", title=title, default=name == LANDING_PAGE)
         for name, title in PAGES.items()
-        if (ROOT / "pages" / f"{name}.py").exists()
     ]
     page = st.navigation(pages)
     state.open_page(page.url_path)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_app.datasets.builtin import RIDER_COUNTS
-from linreg_app.notation import counted, number, score
+from linreg_app.notation import counted, number, score, shortened
 from linreg_app.results import cached
 from linreg_app.results.bikeshare import Days
 from linreg_app.results.by_hand import Points
@@ -46,7 +46,7 @@ def by_hand(yours: Model, exact: Model, revealed: bool) -> Verdict:
     close = mine <= 1.02 * best + 1e-9 * np.var(exact.problem.split.y_train)
     losses = f"Your loss is {number(mine)} and the best possible is {number(best)}"
     if revealed:
-        return Verdict(f"{losses}, reached by {equation(exact)}.", "good")
+        return Verdict(f"{losses}, reached by {equation(exact)}.", "good" if close else "plain")
     if close:
         return Verdict(f"{losses}: you have all but found the exact fit.", "good")
     move = "drag the line" if yours.problem.has_line else "move the weight and the bias"
@@ -92,7 +92,9 @@ def descent(run: Run) -> Verdict:
 def readouts(run: Run, column: int) -> list[str]:
     """The numbers of each frame of playback, in the data's own units."""
     frames = np.column_stack([run.trace.losses, run.original[:, [0, 1 + column]]]).tolist()
-    return [f"loss {error:.4g} · bias {b:.4g} · weight {w:.4g}" for error, b, w in frames]
+    problem = run.model.problem
+    weight = "weight" if problem.has_line else shortened(problem.columns[column].name, 11)
+    return [f"loss {error:.4g} · bias {b:.4g} · {weight} {w:.4g}" for error, b, w in frames]
 
 
 def arithmetic(run: Run, epoch: int | None, column: int) -> list[str]:

@@ -20,8 +20,8 @@ VIEWS = {
     "errors": "What it gets wrong",
 }
 
-with show.heading("Bikeshare"):
-    riders = builtin.bikeshare()
+show.title("Bikeshare")
+riders = builtin.bikeshare()
 
 
 def toggle(name: str, used: tuple[str, ...]) -> Button:

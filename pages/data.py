@@ -24,8 +24,7 @@ THINGS_TO_TRY = """
 - Choose every feature, and watch training and validation part ways on the Overfitting page.
 """
 
-with show.heading("Your data"):
-    report.style()
+show.title("Your data")
 controls.file_or_paste()
 with st.container():
     upload.catch_up()

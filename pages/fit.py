@@ -17,6 +17,7 @@ original = data_choice.open_lesson("Fit a line", default="co2")
 with st.sidebar:
     column = data_choice.chosen_column(original, "The weight that you set")
 
+noun = "line" if original.has_line else "fit"
 views = {"line": "Move the line", "points": "Move the points"}
 if not original.has_line:
     views = {"line": "Set one weight", "weights": "Exact weights"}
@@ -49,7 +50,7 @@ def build() -> Stage:
             Slider("Bias", link.BIAS, yours.weights[0], even_stops(*bias_range)),
         ],
         buttons=[
-            Button("Reveal the exact line", {link.EXACT: not revealed or None}, revealed),
+            Button(f"Reveal the exact {noun}", {link.EXACT: not revealed or None}, revealed),
             Button("Reset", dict.fromkeys((link.WEIGHT, link.BIAS, link.EXACT))),
         ],
         tabs=tabs,
@@ -60,6 +61,9 @@ def build() -> Stage:
         return with_movable_points(stage, points)
     if view == "split":
         return replace(stage, panels=figures.side_by_side(points, yours, shown))
+    if view == "line" and revealed and not problem.has_line:
+        yours_drawn, scores = stage.panels
+        return replace(stage, panels=[yours_drawn, data.predicted(exact, "The exact fit"), scores])
     if view == "weights":
         table = grids.weights(problem, "Weights, in the data's own units", {"Exact": exact.weights})
         return replace(stage, panels=[data.predicted(exact, "The exact fit"), table])

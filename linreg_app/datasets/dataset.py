@@ -9,6 +9,13 @@ from numpy.typing import NDArray
 
 from linreg_app.memory import MEGABYTE, SHARED, ResultCache
 
+# Within this range the lessons' squares and products all fit in a float.
+SMALLEST_VALUE, LARGEST_VALUE = 1e-45, 1e45
+
+
+def is_workable(value: float) -> bool:
+    return value == 0 or SMALLEST_VALUE <= abs(value) <= LARGEST_VALUE
+
 
 @dataclass(frozen=True, eq=False)
 class Variable:

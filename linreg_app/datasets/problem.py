@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_app.datasets.dataset import Dataset
+from linreg_app.datasets.dataset import LARGEST_VALUE, Dataset
 from linreg_core import (
     IntVector,
     Matrix,
@@ -18,8 +18,6 @@ from linreg_core import (
 )
 
 MOST_DEGREE = 15
-# Within this range the lessons' squares and products all fit in a float.
-SMALLEST_VALUE, LARGEST_VALUE = 1e-45, 1e45
 SEASON_NAMES = ("yearly sine", "yearly cosine", "half-yearly sine", "half-yearly cosine")
 
 
@@ -111,19 +109,7 @@ class Problem:
         return replace(self, split=split, columns=self.columns[:count], key=key)
 
 
-def is_workable(value: float) -> bool:
-    return value == 0 or SMALLEST_VALUE <= abs(value) <= LARGEST_VALUE
-
-
 def pose(dataset: Dataset, holdout: Holdout) -> Problem:
-    """Raises ValueError, naming the column, for values too large or small to work with."""
-    for variable in (dataset.target, *dataset.features):
-        size = np.abs(variable.values).max()
-        if not is_workable(size):
-            raise ValueError(
-                f"The largest value of {variable.name} is {size:g}, and the lessons need it to be "
-                f"from {SMALLEST_VALUE:g} to {LARGEST_VALUE:g}. Write it in other units."
-            )
     train, val = _rows(dataset, holdout)
     levels = tuple(
         tuple(np.unique(feature.values[train]).astype(int).tolist()) if feature.levels else ()

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from linreg_app.datasets.advice import parts_of_target
-from linreg_app.datasets.dataset import Dataset, Variable
+from linreg_app.datasets.dataset import Dataset, Variable, is_workable
 from linreg_app.tables import Table, TableError
 from linreg_app.tables.limits import MAX_CELLS, MAX_COLUMNS
 from linreg_app.tables.table import Indices, Mask, Vector
@@ -34,7 +34,6 @@ CALENDAR_NAMES = [
     *calendar.day_abbr,
 ]
 CALENDAR_ORDER = {name.lower(): place for place, name in enumerate(CALENDAR_NAMES) if name}
-LARGEST = 1e75
 MOST_SUGGESTED_LEVELS = 20
 SAMPLE_ROWS = 2_000  # Enough to suggest by. Fits always use every row.
 
@@ -234,10 +233,10 @@ def _variable(column: pd.Series, unit: str = "") -> Variable:
     name = str(column.name)
     if column.dtype == float:
         largest = column.abs().max()
-        if largest > LARGEST or 0 < largest < 1 / LARGEST:
+        if not is_workable(largest):
             raise TableError(
-                f"{quoted(name)} holds numbers of about {largest:.0e}, whose squares are beyond a "
-                "computer's arithmetic. Write the column in another unit, or leave it out."
+                f"{quoted(name)} holds numbers of about {largest:.0e}, which is beyond the "
+                "lessons' arithmetic. Write the column in another unit, or leave it out."
             )
         return Variable(name, column.to_numpy(), unit)
     if column.dtype.kind == "M":

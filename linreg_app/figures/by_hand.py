@@ -34,7 +34,7 @@ def your_line(edited: Points, yours: Model, exact: Model | None) -> Chart:
     rows = sample(len(split.y_train), MOST_SQUARES)
     X, y = split.X_train[rows], split.y_train[rows]
     y_hat = yours.predict(X)
-    title = "The loss is the mean area of the squares"
+    title = "Loss: the squares' mean area"
     if len(rows) < len(split.y_train):
         title += f" ({len(rows)} shown)"
     if not yours.problem.has_line:

@@ -53,10 +53,9 @@ def fit(run: Run) -> Chart:
             traces=[diagonal, *(_finished(trace, trace["name"]) for trace in drawn)],
             marks=(Mark("dots", y_hat, problem.split.y_train[rows], RED),),
         )
-        in_view = np.any((chart.x.low < y_hat[-1]) & (y_hat[-1] < chart.x.high))
-        return (
-            chart if in_view else replace(chart, layout=note("The predictions are off the chart"))
-        )
+        if np.any((chart.x.low < y_hat[-1]) & (y_hat[-1] < chart.x.high)):
+            return chart
+        return replace(chart, layout=note("The predictions are off the chart"))
 
     chart = data.scatter(problem, "The line, before and after", margin=0.12)
     first = weights[0, 0] + weights[0, 1] * np.array([chart.x.low, chart.x.high])

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_app.datasets.problem import Problem, is_workable
+from linreg_app.datasets.dataset import is_workable
+from linreg_app.datasets.problem import Problem
 from linreg_app.link import EDITS, MOST_EDITS, POINT, Changes
 from linreg_app.notation import rounded
 from linreg_app.results import cached

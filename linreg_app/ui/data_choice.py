@@ -20,6 +20,8 @@ ROWS_CHANGE = link.IN_DATA_UNITS
 def use_upload(dataset: Dataset) -> None:
     """Make it this session's own data, and the data of the lessons."""
     st.session_state["uploaded dataset"] = dataset
+    # The last lesson's stage would keep the upload that this one replaces.
+    st.session_state.pop("stage", None)
     state.update({**dict.fromkeys(link.PER_DATASET), link.DATA: "upload"})
 
 
@@ -57,12 +59,8 @@ def open_lesson(
     with st.sidebar.expander("Data settings"):
         dataset = dataset or _built_in(source, recipe)
         holdout = _holdout(dataset, must_validate)
-    try:
-        with show.working(dataset):
-            return cached.pose(dataset, holdout)
-    except ValueError as error:
-        st.error(literal(str(error)))
-        st.stop()
+    with show.working(dataset):
+        return cached.pose(dataset, holdout)
 
 
 def _course(path: Path) -> Dataset:

@@ -42,6 +42,12 @@ def heading(title: str) -> Iterator[None]:
         controls.switch("Projector", link.PROJECTOR, False)
 
 
+def title(text: str) -> None:
+    """The title row of a page with no choice of dataset."""
+    with heading(text):
+        pass
+
+
 def working(dataset: Dataset) -> AbstractContextManager[Any]:
     """A spinner for data that may be large. Each one starts a thread, so small data has none."""
     return st.spinner("Fitting…") if dataset.is_large else nullcontext()

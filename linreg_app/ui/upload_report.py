@@ -17,13 +17,6 @@ MOST_SENTENCES = 25  # Of one kind, before the rest fold away.
 MOST_DOUBTS = 3  # At the top of the page.
 
 
-def style() -> None:
-    """Streamlit sets these smaller than the text, and its subheadings larger than our title."""
-    small = "code, [data-tag] *, [data-testid=stFileUploaderDropzoneInstructions] span"
-    sizes = f".stMain :is({small}) {{ font-size: 1rem }} .stMain h3 {{ font-size: 1.3rem }}"
-    st.html(f"<style>{sizes}</style>")
-
-
 def as_markdown(sentence: str) -> str:
     """The reader and the advice put every piece of a user's text in curly quotes."""
     return re.sub("“([^”]*)”", lambda piece: literal(piece[1]), sentence)

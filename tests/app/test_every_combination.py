@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import pytest
 
 from linreg_app import link, message
-from tests.app.harness import LESSONS, charts, open_link, run_link, table, unpacked
+from tests.app.harness import LESSONS, charts, open_link, table, unpacked
 
 VIEWS = {
     "fit": ["line", "points", "split", "weights", "compare"],
@@ -133,8 +133,3 @@ def test_a_validation_row_far_from_the_training_rows_lowers_the_highest_degree()
     stage = open_link("overfitting?split=time", upload)
     assert_drawable(stage, "far validation row")
     assert stage.sliders[0].stops[-1] == 3
-
-
-def test_values_past_the_limit_are_refused_by_name():
-    app = run_link("descent", table([1, 2, 4], mass=[1e200, 2e200, 3e200]))
-    assert "mass" in app.error[0].value and "other units" in app.error[0].value
