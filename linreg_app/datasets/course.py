@@ -1,12 +1,16 @@
 """Datasets that an instructor adds by putting a file in a folder."""
 
 import os
+from collections import defaultdict
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 
 from linreg_app.datasets.dataset import Dataset
 from linreg_app.paths import DATA_FOLDER
+
+_reading: defaultdict[Path, Lock] = defaultdict(Lock)
 
 
 def course_files() -> dict[str, Path]:
@@ -22,7 +26,9 @@ def course_files() -> dict[str, Path]:
 
 def course_dataset(path: Path) -> Dataset:
     """Raises ValueError, with the cause, for a file that is not a usable table."""
-    return _read(path, path.stat().st_mtime_ns)
+    # When a class arrives at once, one student reads the file and the others wait for that.
+    with _reading[path]:
+        return _read(path, path.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=8)
