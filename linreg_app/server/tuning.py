@@ -1,7 +1,9 @@
 """Settings of the Python process that let it hold a whole class."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import sys
 from typing import Any
 
@@ -39,6 +41,9 @@ async def keep_freeing_memory() -> None:
         await asyncio.sleep(SECONDS_BETWEEN_COLLECTIONS)
         _end_expired_sessions()
         gc.collect()
+        # Each rerun has its own thread, and glibc keeps what threads free in separate heaps.
+        if platform.libc_ver()[0] == "glibc":
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def _end_expired_sessions() -> None:
