@@ -1,14 +1,17 @@
 """What a student should know about a choice of columns before trusting its fit."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from linreg_app.datasets.dataset import Dataset, Variable
 from linreg_app.tables.wording import count, listed, quoted
-from linreg_core import Matrix, least_squares, one_hot
+from linreg_core import Matrix, Vector, least_squares, one_hot
 
 MOST_SENTENCES = 5  # Of one kind.
+CHECKED_ROWS = 2_000  # Enough to find a formula, which is then tried on every row.
 
 
 def advise(dataset: Dataset) -> list[str]:
@@ -22,6 +25,12 @@ def advise(dataset: Dataset) -> list[str]:
     if constant := [quoted(feature.name) for feature in features if _is_constant(feature)]:
         verb = "does not vary, so it" if len(constant) == 1 else "do not vary, so they"
         advice.append(f"{listed(constant)} {verb} cannot help to predict the target.")
+    for feature in features:
+        if twins := _twin_levels(feature.levels):
+            advice.append(
+                f"In {quoted(feature.name)}, {listed([*map(quoted, twins)])} count as different "
+                "levels. If they mean the same, spell them alike in the file."
+            )
     varying = [feature for feature in features if not _is_constant(feature)]
     if not varying:
         return advice
@@ -41,12 +50,13 @@ def advise(dataset: Dataset) -> list[str]:
             f"{quoted(name)} {verb} {listed([*map(quoted, earlier)])}. The fit shares the weight "
             "among them, so none of their weights means much alone."
         )
-    if given_away:
+    how, score = ("exactly", "1") if given_away else ("to within its rounding", "all but 1")
+    if given_away := given_away or _rounded_sources(X, owners, target.values):
         advice.append(
-            f"The target {quoted(target.name)} follows exactly from "
-            f"{listed([*map(quoted, given_away)])}, so R² will be 1. If it was calculated from "
-            f"{'that' if len(given_away) == 1 else 'them'}, the answer is given away: choose "
-            "other features."
+            f"The target {quoted(target.name)} follows {how} from "
+            f"{listed([*map(quoted, given_away)])}, so R² will be {score}. If it was "
+            f"calculated from {'that' if len(given_away) == 1 else 'them'}, the answer is given "
+            "away: choose other features."
         )
     return advice
 
@@ -57,10 +67,40 @@ def parts_of_target(target: Variable, features: Sequence[Variable]) -> list[str]
         return []
     X, owners = _encode(features)
     names = _sources(X, [*owners, target.name], target).get(target.name)
-    if not names:
+    tolerance = 1e-5 if names else 0.01
+    if not (names := names or _rounded_sources(X, owners, target.values)):
         return []
     weights = least_squares(X[:, np.isin(owners, names)], target.values).weights
-    return names if np.allclose(np.abs(weights), 1) else []
+    return names if np.allclose(np.abs(weights), 1, rtol=tolerance) else []
+
+
+def _rounded_sources(X: Matrix, owners: list[str], y: Vector) -> list[str]:
+    """The features that give y with no more error than rounding it, and each of them, explains."""
+    n_rows, n_columns = X.shape
+    step = _last_place(y[:CHECKED_ROWS])
+    if n_rows < n_columns + 10 or not 0 < step <= y.std() / 10:  # A close fit could be luck.
+        return []
+    some = slice(None, None, 1 + n_rows // (CHECKED_ROWS + 2 * n_columns))
+    fit = least_squares(X[some], y[some])
+    matters = np.abs(fit.weights) * X[some].std(axis=0) > step
+    # Rounding to a step adds an error of variance step²/12, once for each rounded number.
+    expected = step * np.sqrt((1 + matters.sum()) / 12)
+    if np.std(y - X @ fit.weights) > min(1.3 * expected, y.std() / 30):
+        return []
+    return list(dict.fromkeys(compress(owners, matters)))
+
+
+def _last_place(values: Vector) -> float:
+    """0.01 for numbers written with two decimals, and 0 for those that were not rounded."""
+    return next((10.0**-n for n in range(10) if np.array_equal(values.round(n), values)), 0)
+
+
+def _twin_levels(levels: Sequence[str]) -> list[str]:
+    """The first levels that differ only in case, spacing or a full stop, as Male and male do."""
+    spellings = defaultdict(list)
+    for level in levels:
+        spellings["".join(level.casefold().split()).rstrip(".")].append(level)
+    return next((twins for twins in spellings.values() if len(twins) > 1), [])
 
 
 def _is_constant(variable: Variable) -> bool:

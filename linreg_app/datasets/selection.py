@@ -18,12 +18,13 @@ from linreg_app.tables.wording import count, listed, quoted
 
 IDENTIFIER = re.compile(
     r"(?i:(.*[ _.-])?(id|uuid|zip|zipcode|postcode|phone)|index|idx|row ?names?|row|no\.?|nr\.?|#|"
-    r"obs|serial|unnamed: \d+)|.*[a-z]I[dD]"
+    r"obs|record|serial|unnamed: \d+)|.*[a-z]I[dD]"
 )
 TIME = re.compile(
     r"(?i)(.*[ _.])?(date|year|yr|yyyy|month|mn|mm|mnth|day|week|quarter|time|timestamp)"
     r"( excel| ?[(\[].*)?|t"
 )
+PLACE = re.compile(r"(?i)(.*[ _.])?(lat|latitude|lon|lng|longitude)")
 TARGET = re.compile(
     r"(?i)y|(.*[ _.])?(target|response|outcome|(sale)?price|sales|salary|charges|cnt|mpg)([ _(].*)?"
 )
@@ -79,8 +80,8 @@ def _suggest_target(table: Table) -> str:
             not _is_identifier(table, name),
             bool(TARGET.fullmatch(name)),
             distinct[name] > 1,
-            not TIME.fullmatch(name),
-            filled[name] >= 0.95 * fullest,
+            not (TIME.fullmatch(name) or PLACE.fullmatch(name)),
+            fullest - filled[name] <= max(0.05 * fullest, min(2, fullest / 3)),
             distinct[name] > min(40, len(sample) / 3),
         )
 

@@ -55,22 +55,48 @@ def number(body: str, before: str, after: str) -> str:
 
 
 ANY_DIGITS = f"(?:{digits('.')}|{digits(',')})"
-MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+# Endings that `numbers.respelled` rewrites, as in 1.2×10^3, 9.8 ± 0.1, 980.– and 3.50-.
+TIMES_TEN, MARGIN, NO_CENTS = r" ?[x×*] ?10\^", r" ?(?:±|\+/-) ?[\d.,]+", "[.,][-–]"
+MINUS_LAST = r"([\d.,]*\d[.,]\d+)-"
+RARE_NUMBER = (
+    rf"(?:{CURRENCY} ?)?[-+−]?{ANY_DIGITS}(?:{TIMES_TEN}[-+−]?\d+|{MARGIN}|{NO_CENTS})|{MINUS_LAST}"
+)
+
+# English, German, French, Spanish, Italian, Portuguese, Dutch and the Scandinavian languages.
+# Only whole names and their short forms count, or "Market 12" would be a date.
+MONTHS = {
+    "Jan": "jan(?:uary|uari?|vier|v|eiro)?|jän(?:ner)?|ene(?:ro)?|gen(?:naio)?",
+    "Feb": "feb(?:ruary|ruari?|rero|braio|r)?|f[eé]v(?:rier|r|ereiro)?",
+    "Mar": "mar(?:ch|s|zo|ço|ts)?|märz?|mrz|maart|mrt",
+    "Apr": "apr(?:ile?)?|a[vb]r(?:il)?",
+    "May": "ma[yi]o?|mag(?:gio)?|mei|maj",
+    "Jun": "jun(?:e|io?|ho)?|juin|giu(?:gno)?",
+    "Jul": "jul(?:y|io?|ho)?|juil(?:let|l)?|lug(?:lio)?",
+    "Aug": "aug(?:ust(?:us|i)?)?|ao[uû]t|ago(?:sto)?",
+    "Sep": "sep(?:tember|tembre|tiembre|t)?|set(?:tembre|embro)?",
+    "Oct": "o[ck]t(?:ober|obre|ubre)?|ott(?:obre)?|out(?:ubro)?",
+    "Nov": "nov(?:ember|embr[eo]|iembre)?",
+    "Dec": "d[eé]c(?:ember|embre)?|dez(?:ember|embro)?|dic(?:i?embre)?|des(?:ember)?",
+}
+MONTH = rf"(?i:{'|'.join(MONTHS.values())})\.?"
 WEEKDAY = r"(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? "
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d+)?(?:" + SPACE + r"?[AaPp]\.?[Mm]\.?)?"
 ZONE = r" ?(?:Z|[A-Z]{3,4})?(?:[-+]\d\d?(?::?\d\d)?)?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 CALENDAR_DAY = (
-    r"(?:\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}|[12]\d{3}(?:[-/M]\d\d|[- ]?Q[1-4])|"
+    r"(?:\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}\.?|\d{4}年\d\d?月(?:\d\d?日)?|"
+    r"[12]\d{3}(?:[-/Mm]\d\d?|[- ]?[Qq][1-4])|"
     rf"(?:\d\d?/|\d\d-|Q[1-4][- ])[12]\d{{3}}|\d{{4}}[-/ ]{MONTH}(?:[-/ ]\d\d?)?|"
-    rf"(?:{_DAY}[-/. ]*{MONTH}|{MONTH}(?:[-/ ]{_DAY})?)[-/, ]*\d\d(?:\d\d)?)"
+    rf"(?:{_DAY}[-/. ]*(?:de )?)?{MONTH}(?:[-/ ]{_DAY}[-/, ])?[-/, ]*(?:de )?\d\d(?:\d\d)?)"
 )
+BEFORE_CLOCK = "(?:[T:]|,? +)"
 
 _PATTERNS = [
     (Kind.NUMBER, number(ANY_DIGITS, CURRENCY, f"(?:%|{CURRENCY})") + f"|{NO_MONEY}"),
     (Kind.MISSING, MISSING),
-    (Kind.DATE, f"(?:{WEEKDAY})?{CALENDAR_DAY}(?:(?:T|,? +){CLOCK}{ZONE})?|{CLOCK}"),
+    (Kind.DATE, f"(?:{WEEKDAY})?{CALENDAR_DAY}(?:{BEFORE_CLOCK}{CLOCK}{ZONE})?|{CLOCK}"),
     (Kind.MEASURE, number(ANY_DIGITS, CURRENCY, UNIT)),
+    (Kind.NUMBER, RARE_NUMBER),
 ]
 
 
@@ -152,6 +178,16 @@ def joined(cells: pa.Array) -> bytes:
 
 def split_lines(text: bytes) -> pa.Array:
     return pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()
+
+
+def cut_before(cells: pa.Array, pattern: str) -> tuple[pa.Array, pa.Array]:
+    """Each cell up to the pattern, and the rest. Moving offsets is quicker than extracting."""
+    starts, found = _raw(cells)[0], np.asarray(pc.find_substring_regex(cells, pattern))
+    cuts = np.where(found < 0, starts[1:], starts[:-1] + found)
+    offsets = np.append(np.column_stack([starts[:-1], cuts]), starts[-1])
+    buffers = [None, pa.py_buffer(offsets), cells.buffers()[2]]
+    halves = pa.Array.from_buffers(pa.string(), 2 * len(cells), buffers)
+    return halves[::2], halves[1::2]
 
 
 def spread(cells: pa.Array, size: int) -> pa.Array:

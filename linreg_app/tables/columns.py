@@ -11,11 +11,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_app.tables.cells import CLOCK, CURRENCY, FLAG, Kind, Kinds, as_mask, characters, matches
-from linreg_app.tables.dates import COMPACT_DAY, clock_seconds, from_day_numbers, parse_dates
+from linreg_app.tables.dates import (
+    COMPACT_DAY,
+    clock_seconds,
+    first_years,
+    from_day_numbers,
+    parse_dates,
+)
 from linreg_app.tables.missing import find_codes, missing_labels, spelled
-from linreg_app.tables.numbers import decimal_mark, likelier_mark, read_numbers, with_exponents
+from linreg_app.tables.numbers import (
+    decimal_mark,
+    likelier_mark,
+    mixes_marks,
+    read_numbers,
+    respelled,
+    with_exponents,
+)
 from linreg_app.tables.table import ColumnType, Decision, Indices, Mask, Overrides, Vector
 from linreg_app.tables.wording import count, listed, on_lines, quoted
+
+DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|day)($|[\W_])")
+DAY_NUMBERS = "a spreadsheet's day numbers, in which 45292 is 1 January 2024"
+OPEN_CLASS = r"\d+ ?(\+|(or )?more|plus).*|[>≥]=? ?\d+"
+MOST_LEVELS = 12
 
 
 @dataclass(frozen=True)
@@ -84,16 +102,20 @@ def _read_column(source: Source, mark: str, mark_in_doubt: bool, overrides: Over
     name, written = source.name, source.kinds >= Kind.TEXT
     cells, n_written = source.where(written), int(written.sum())
     n_dates = int((source.kinds == Kind.DATE).sum())
-    plain, forced = source.plain[written], overrides.types.get(name)
+    plain = source.plain if n_written == len(written) else source.plain[written]
+    forced = overrides.types.get(name)
     mostly_words = 2 * int((source.kinds == Kind.TEXT).sum()) > n_written
     only_signs = not n_written and matches(source.cells, r"\++").any()
     if forced == "text" or (not forced and (mostly_words or only_signs)):
         return _as_text(source, overrides)
 
     if 2 * n_dates > n_written and matches(cells[:20], CLOCK).mean() > 0.5:
-        reading = _as_clock(cells)
+        reading = _as_clock(cells, plain)
+    elif not forced and n_dates == n_written > 1 and (years := first_years(cells)) is not None:
+        sentence = "Read spans of years, such as 2011-12, as their first year in {}."
+        reading = Reading("number", years, [Finding(sentence, "types", "number")])
     elif forced == "date" and not n_dates and not _is_compact(cells):
-        sentence = "Read {} as a spreadsheet's day numbers, in which 45292 is 1 January 2024."
+        sentence = f"Read {{}} as {DAY_NUMBERS}."
         reading = Reading("date", from_day_numbers(plain), [Finding(sentence, "types", "date")])
     elif forced == "date" or (not forced and (2 * n_dates > n_written or _is_compact(cells))):
         reading = _as_dates(cells, overrides.date_order.get(name))
@@ -109,10 +131,12 @@ def _read_column(source: Source, mark: str, mark_in_doubt: bool, overrides: Over
         text.findings.append(Finding(mixed, "types", "text", n_failed < n_written / 2, detail))
         return text
 
-    values = np.full(len(written), None, dtype=reading.values.dtype)
-    values[written] = reading.values
-    unreadable = np.flatnonzero(written)[failed]
+    values, unreadable = reading.values, reading.unreadable
+    if n_written < len(written):
+        values = np.full(len(written), None, dtype=values.dtype)
+        values[written] = reading.values
     if n_failed:
+        unreadable = np.flatnonzero(written)[failed]
         doubt = not forced and 10 * n_failed > n_written
         example = quoted(source.cells[unreadable[0]].as_py())
         detail = f" ({on_lines(source.lines[unreadable])}, for example {example})"
@@ -127,15 +151,32 @@ def _read_column(source: Source, mark: str, mark_in_doubt: bool, overrides: Over
         )
     if reading.type == "number" and not re.fullmatch(CURRENCY, reading.unit):
         findings += _blank_codes(values, overrides.codes_missing.get(name))
+    if reading.type == "number" and not forced and _may_be_day_numbers(name, values):
+        sentence = f"Kept {{}} as numbers. Change the type to date if they are {DAY_NUMBERS}."
+        findings.append(Finding(sentence, "types", "number"))
     return Reading(reading.type, values, findings, reading.unit, unreadable)
+
+
+def _may_be_day_numbers(name: str, values: Vector) -> bool:
+    """Named like dates, and between the years 1941 and 2064 if they are."""
+    if not DATE_NAME.search(name):
+        return False
+    return bool(15_000 < np.fmin.reduce(values) <= np.fmax.reduce(values) < 60_000)
 
 
 def _fits(cells: pa.Array, failed: Mask) -> bool:
     """Few cells fail, or those that do repeat a word or two among many different values."""
     n_failed = int(failed.sum())
-    if 10 * n_failed <= len(cells):
+    if not n_failed:
         return True
-    n_words, n_values = (len(cells.filter(rows).unique()) for rows in (failed, ~failed))
+    words = cells.filter(failed).unique()
+    # An open-ended class that recurs, as 3+ does beside 0, 1 and 2, is no gap.
+    has_class = n_failed > len(words) and matches(words, OPEN_CLASS).any()
+    if 10 * n_failed <= len(cells) and not has_class:
+        return True
+    n_words, n_values = len(words), len(cells.filter(~failed).unique())
+    if has_class and n_values <= MOST_LEVELS:
+        return False
     return n_values > n_failed if n_failed <= 2 else n_values >= 5 * n_words
 
 
@@ -156,6 +197,17 @@ def _as_numbers(
         cells = expanded
         sentence = "Read K, M and B as thousand, million and billion in {}."
         findings.append(Finding(sentence, "types", "number"))
+    if len(adorned) and (usual := respelled(cells)) != cells:
+        row = pc.index(pc.equal(usual, cells), False).as_py()
+        detail = f" ({quoted(cells[row].as_py())} as {usual[row].as_py()}, for example)"
+        sentence = "Read numbers in a rare spelling, or without what follows them, in {}."
+        findings.append(Finding(sentence, "types", "number", detail=detail))
+        cells = usual
+    if not chosen_mark and mixes_marks(cells, mark):
+        cells = pc.replace_substring_regex(cells, r"(\d)[.,](\d)", rf"\1{mark}\2")
+        sentence = "Read both the point and the comma as the decimal mark in {}."
+        findings.append(Finding(sentence, "decimal", mark))
+        found_mark = ""
     values, unit = read_numbers(cells, plain, mark)
     if found_mark and (mark == "," or doubt or chosen_mark or b"," in text):
         seen = "," if b"," in text else "."
@@ -189,13 +241,15 @@ def _as_dates(cells: pa.Array, order: str | None) -> Reading:
     )
 
 
-def _as_clock(cells: pa.Array) -> Reading:
+def _as_clock(cells: pa.Array, plain: Vector) -> Reading:
     seconds = clock_seconds(cells)
     has_seconds = matches(cells, ".*:.*:.*")
     if has_seconds.any():
         # Among times such as 1:02:10, the time 59:30 is in minutes and seconds.
         is_short = ~has_seconds & (np.nanmax(seconds[~has_seconds], initial=0) >= 24 * 3600)
         values, unit = np.where(is_short, seconds / 60, seconds), "seconds"
+    elif matches(cells, r"\d+:\d\d[.,]\d+").any():  # A stopwatch: 1:02.5, and 58.9 below a minute.
+        values, unit = np.where(plain < 60, plain, seconds / 60), "seconds"
     else:
         values, unit = seconds / 60, "minutes if h:mm, seconds if m:ss"
     return Reading("number", values, [Finding(f"Read {{}} as {unit}.", "types", "number")], unit)

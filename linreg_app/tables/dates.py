@@ -1,6 +1,8 @@
 """A column of dates, or of times on a clock."""
 
+import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -8,21 +10,33 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from linreg_app.tables.cells import CALENDAR_DAY, CLOCK, WEEKDAY, ZONE, matches, spread
+from linreg_app.tables.cells import (
+    BEFORE_CLOCK,
+    CALENDAR_DAY,
+    CLOCK,
+    MONTHS,
+    WEEKDAY,
+    ZONE,
+    characters,
+    cut_before,
+    is_filled,
+    matches,
+    spread,
+)
 from linreg_app.tables.table import Vector
 
 Moments = NDArray[np.datetime64]
 
 COMPACT_DAY = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
 # Spellings are first reduced to numbers and three-letter months, with a space between them.
-_REWRITES = [
-    (r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3"),
+_WORD_REWRITES = [
     (r"^(Q\d).(\d{4})$", r"\2\1"),
-    *((f"Q{quarter + 1}", f" {3 * quarter + 1}") for quarter in range(4)),
-    (r"(\d)(?:st|nd|rd|th|M)(\d|\b)", r"\1 \2"),
-    (r"([A-Za-z]{3})[a-z]*", r" \1 "),
-    (r"[-/., ]+", " "),
+    *((f"[Qq]{quarter + 1}", f" {3 * quarter + 1}") for quarter in range(4)),
+    (r"(\d)(?:st|nd|rd|th|[Mm])(\d|[-/., ])", r"\1 \2"),
+    (" de ", " "),
+    *((rf"(^|\PL)(?i:{names})(\PL|$)", rf"\1 {month} \2") for month, names in MONTHS.items()),
 ]
+_REWRITES = [(r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3"), (r"[-/., 年月日]+", " ")]
 _IN_ONE_ORDER = ["%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y"]
 _IN_ONE_ORDER += ["%Y %m", "%m %Y", "%b %Y", "%Y %b", "%b %y"]
 _ORDERS = {"day": ["%d %m %Y", "%d %m %y"], "month": ["%m %d %Y", "%m %d %y"], "year": ["%y %m %d"]}
@@ -42,19 +56,28 @@ def parse_dates(cells: pa.Array, order: str | None) -> Dates:
         return Dates(np.array(cells.cast(pa.timestamp("us"))))
     except pa.ArrowInvalid:
         pass
-    day = f"(?:{WEEKDAY})?(?P<day>{CALENDAR_DAY}|{COMPACT_DAY})"
-    parts = pc.extract_regex(cells, f"^{day}(?:(?:T|,? +)(?P<clock>{CLOCK})(?P<zone>{ZONE}))?$")
-    days, clocks, zones = (part.fill_null("").dictionary_encode() for part in parts.flatten())
-    dates = _parse_days(days.dictionary, order)
-    seconds = np.nan_to_num(clock_seconds(clocks.dictionary))[clocks.indices]
-    seconds -= _offset_seconds(zones.dictionary)[zones.indices]
+    # Days and times repeat, so each distinct one is parsed once.
+    parts = cut_before(cells, f"{BEFORE_CLOCK}{CLOCK}{ZONE}$")
+    days, times = (part.dictionary_encode() for part in parts)
+    (spellings,) = _groups(days.dictionary, f"(?:{WEEKDAY})?(?P<day>{CALENDAR_DAY}|{COMPACT_DAY})")
+    clocks, zones = _groups(times.dictionary, f"{BEFORE_CLOCK}(?P<clock>{CLOCK})(?P<zone>{ZONE})")
+    dates = _parse_days(spellings, order)
+    seconds = clock_seconds(clocks) - _offset_seconds(zones)
+    seconds = np.where(is_filled(times.dictionary), seconds, 0)[times.indices]
     values = dates.values[days.indices] + (seconds * 1e6).round().astype("timedelta64[us]")
     return Dates(values, dates.order, dates.doubt)
 
 
+def _groups(cells: pa.Array, pattern: str) -> list[pa.Array]:
+    return [part.fill_null("") for part in pc.extract_regex(cells, f"^{pattern}$").flatten()]
+
+
 def _parse_days(spellings: pa.Array, order: str | None) -> Dates:
     dotted_or_padded = matches(spellings, r"\d+\..*|\d\d.\d\d.\d+|").all()
-    for pattern, replacement in _REWRITES:
+    if _lack_a_year(spellings):
+        return Dates(np.full(len(spellings), np.datetime64("NaT", "us")))
+    has_words = re.search(b"[A-Za-z]", characters(spellings))
+    for pattern, replacement in [*(_WORD_REWRITES if has_words else []), *_REWRITES]:
         spellings = pc.replace_substring_regex(spellings, pattern, replacement)
     words = pc.ascii_trim_whitespace(spellings)
     plain = _try_formats(words, _IN_ONE_ORDER, np.full(len(words), np.datetime64("NaT", "us")))
@@ -79,6 +102,13 @@ def _parse_days(spellings: pa.Array, order: str | None) -> Dates:
     return Dates(by_order[order], order, doubt=not all(same))
 
 
+def _lack_a_year(spellings: pa.Array) -> bool:
+    """Jan 15, Jan 16, Jan 17 count days, whereas in Jan 15, Feb 15, Mar 15 the 15 is a year."""
+    months = spellings.filter(matches(spellings, r"\pL+\.? [0-3]\d")).to_pylist()
+    n_repeats = sum(this[:-2] == following[:-2] for this, following in pairwise(months))
+    return 2 * n_repeats >= len(spellings) - 1 > 0
+
+
 def _steps(values: Moments) -> Vector:
     """In days."""
     return np.diff(values[~np.isnat(values)]).astype("timedelta64[D]").astype(float)
@@ -98,10 +128,28 @@ def _try_formats(words: pa.Array, formats: list[str], known: Moments) -> Moments
             parsed = pd.to_datetime(
                 pd.Series(words.filter(unread), dtype="str"), format=spelling, errors="coerce"
             )
-            if "%y" in spelling:  # "65" is 1965, and "30" is 2030.
-                parsed = parsed.mask(parsed.dt.year >= 2050, parsed - pd.DateOffset(years=100))
+            if "%y" in spelling:
+                parsed = _settle_century(parsed)
             values[unread] = parsed.to_numpy("datetime64[us]")
     return values
+
+
+def _settle_century(dates: pd.Series) -> pd.Series:
+    """65 is 1965 and 30 is 2030, but years that run on across 50 stay in one piece."""
+    years, cut = np.unique(dates.dropna().dt.year % 100), 50
+    if ((years >= 40) & (years < 50)).any() and ((years >= 50) & (years < 60)).any():
+        early = np.r_[0, years[years < 50]]
+        cut = early[np.diff(early).argmax() + 1]
+    is_too_late = (dates.dt.year >= 2000) & (dates.dt.year % 100 >= cut)
+    return dates.mask(is_too_late, dates - pd.DateOffset(years=100))
+
+
+def first_years(cells: pa.Array) -> Vector | None:
+    """For seasons or financial years such as 2011-12, the year in which each starts."""
+    if not matches(cells, r"\d{4}[-/]\d\d").all():
+        return None
+    starts, ends = (_to_float(pc.utf8_slice_codeunits(cells, *part)) for part in ((0, 4), (5, 7)))
+    return starts if np.all((starts + 1) % 100 == ends) else None
 
 
 def _outline(spelling: str) -> str:

@@ -14,7 +14,7 @@ from linreg_app.tables.table import Mask, Overrides
 
 MOST_ROWS = 5
 YEAR = r"(1[89]|20)\d\d"
-BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
+BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|<[a-z]{3,4}>")  # The last is a tibble's type.
 UNIT = re.compile(
     r"[kMGcmµμunhd]?(m|g|s|[lL]|V|A|W|Wh|J|N|Pa|Hz|K|M|mol|bar|Ω)[²³23]?|.*[%°$€£²³].{0,4}|"
     r"\w{1,4}/\w{1,4}(\^?\d)?|[CFht-]|(?i:deg ?[cf]?|pp[mb]|min|secs?|hrs?|yrs?|in|ft|lbs?|oz|mph|"
@@ -30,6 +30,7 @@ class Header:
     names: list[str]  # "" where the file gives none.
     units: list[str]
     row_names: bool | None  # None if the header is as long as the rows.
+    doubt: bool  # Whether the names could pass for data.
 
 
 def find_header(grid: Grid, shape: Shape, start: int | None, overrides: Overrides) -> Header:
@@ -42,7 +43,10 @@ def find_header(grid: Grid, shape: Shape, start: int | None, overrides: Override
 
     wanted = overrides.header_rows
     can_move = first != start and wanted != 0 and first + 1 < len(grid.lines)
+    doubt = False
     if can_move and ((wanted and not rows) or _reads_as_names(grid, shape, first, bool(rows))):
+        is_from_pandas = grid.row(first)[:2] == ["", "0"]
+        doubt = not (rows or is_from_pandas) and _passes_for_data(grid, shape, first, ranges=3)
         above, first = [first, *above], first + 1
         rows = _header_rows(grid, above, needs_name) or above[:1]
     if wanted is not None:
@@ -57,7 +61,7 @@ def find_header(grid: Grid, shape: Shape, start: int | None, overrides: Override
             row_names = len(set(labels)) == len(labels)
         if row_names:
             texts = [["", *cells[:-1]] for cells in texts]
-    return Header(rows, start or first, *_join(texts, len(grid.columns)), row_names)
+    return Header(rows, start or first, *_join(texts, len(grid.columns)), row_names, doubt)
 
 
 def _header_rows(grid: Grid, above: list[int], needs_name: Mask) -> list[int]:
@@ -103,7 +107,8 @@ def _reads_as_names(grid: Grid, shape: Shape, row: int, has_rival: bool) -> bool
         return True
     # An empty corner over a full first column: the row names have no name of their own.
     has_corner = not grid.kinds[row, 0] and grid.kinds[row + 1 : row + 4, 0].all()
-    if not has_rival and has_corner and len(grid.columns) > 2 and not words_recur(grid, row):
+    passes = _passes_for_data(grid, shape, row, ranges=1)
+    if has_corner and len(grid.columns) > 2 and not (has_rival or passes or words_recur(grid, row)):
         return True
     cells = grid.row(row)
     numbered = [column for column in of_values if re.fullmatch(r"\d{1,9}", cells[column])]
@@ -121,6 +126,8 @@ def _reads_as_names(grid: Grid, shape: Shape, row: int, has_rival: bool) -> bool
         return 4 * sum(bool(re.fullmatch(pattern, cell)) for cell in values) <= len(values)
 
     if all(re.fullmatch(YEAR, str(n)) for n in numbers) and len(set(numbers)) == len(numbers):
+        if passes and np.any(np.abs(np.diff(numbers)) > 25):
+            return False
         return is_rare(YEAR) and (len(numbers) > 1 or (not has_rival and not cells[0].isdigit()))
     steps = set(np.diff(numbers))
     if has_rival or len(steps) != 1 or 0 in steps:
@@ -130,11 +137,23 @@ def _reads_as_names(grid: Grid, shape: Shape, row: int, has_rival: bool) -> bool
     return len(numbers) > 3 and is_rare(r"-?\d+")
 
 
+def _passes_for_data(grid: Grid, shape: Shape, row: int, ranges: int) -> bool:
+    """Whether the row has values, each within so many ranges of the numbers below it."""
+    columns = np.flatnonzero((shape.kinds >= Kind.NUMBER) & (grid.kinds[row] > Kind.EMPTY))
+    for column in columns[:20]:
+        below = grid.plain[column][row + 1 : row + 200]
+        low, high = (float(end.reduce(below, initial=np.nan)) for end in (np.fmin, np.fmax))
+        reach = ranges * (high - low)
+        if not low - reach <= grid.plain[column][row] <= high + reach:
+            return False
+    return len(columns) > 0
+
+
 def _clean(cells: list[str]) -> list[str]:
     cells = [" ".join(cell.split()) for cell in cells]
     cells = [cell[1:-1] if cell[:1] == cell[-1:] == "'" else cell for cell in cells]
     first = next((position for position, cell in enumerate(cells) if cell), 0)
-    cells[first] = re.sub(r"^#+ ?(?!of\b)(?=\w)", "", cells[first])
+    cells[first] = re.sub(r"^(#+ ?(?!of\b)|(?i:data|columns|fields): )(?=\w)", "", cells[first])
     return cells
 
 

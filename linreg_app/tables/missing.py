@@ -16,14 +16,12 @@ REAL_WORDS = r"(?i:none|nil|unknown|missing|inf(inity)?|nat|nan|n\.?d\.?)"
 def find_codes(values: Vector) -> dict[float, bool]:
     """Each value at either end of the column that looks like a code, and whether that is plain."""
     codes: dict[float, bool] = {}
-    rest = values[~np.isnan(values)]
-    for end in np.min, np.min, np.max, np.max:  # A column may use two codes, such as -999 and -99.
-        if not len(rest):
-            break
-        code = float(end(rest))
+    rest = values
+    for end in np.fmin, np.fmin, np.fmax, np.fmax:  # There may be two codes, such as -999 and -99.
+        code = float(end.reduce(rest, initial=np.nan))
         if code not in codes and (code in SMALL_CODES or NINES.fullmatch(spelled(code))):
-            others = rest[rest != code]
-            verdict = _is_code(code, len(rest) - len(others), others)
+            others = rest[(rest != code) & ~np.isnan(rest)]
+            verdict = _is_code(code, int(np.sum(rest == code)), others)
             if verdict is not False:
                 codes[code] = verdict is True
             if verdict:
@@ -48,7 +46,10 @@ def _is_code(code: float, n_times: int, others: Vector) -> bool | None:
         return None if low >= 0 and (heaped or (gap > extent > 0 and n_times > 1)) else False
     if code < 0:
         only_negative = low >= 0 and (n_times > 1 or (is_long and len(others) >= 10))
-        if only_negative or (gap > extent / 2 and code < 2 * low and (code < -9 or n_times > 1)):
+        # One -99 or -9.9 may well be a loss or a cold day, so it takes more evidence.
+        is_telling = is_long or n_times > 1 or (low >= 0 and len(others) >= 20)
+        is_far = gap > extent * (0.5 if is_telling else 4) and code < 2 * low
+        if only_negative or (is_far and (code < -9 or n_times > 1)):
             return True
         return None if low >= 0 or (gap > extent / 4 and len(others) >= 10) else False
     # Prices and scores end in nines too, so a high code has to stand far from everything else.

@@ -30,6 +30,14 @@ _WITH_UNIT = re.compile(
 # A mark that is the only one, and has three digits after it, could be either.
 _EITHER_MARK = r"\D*[1-9]\d{0,2}[.,]\d{3}(?:[^\d.,eE]\D*)?"
 _EXPONENTS = {"kK": "e3", "M": "e6", "B": "e9"}
+_RESPELLINGS = {
+    rf"(\d){patterns.TIMES_TEN}": r"\1e",
+    rf"(\d)(?:{patterns.MARGIN}|{patterns.NO_CENTS})$": r"\1",
+    rf"^{patterns.MINUS_LAST}$": r"-\1",
+}
+# Statistical offices mark a figure as a break in the series, estimated, provisional and so on.
+_STATUS_LETTERS = "bepru"
+_STATUS = rf"(\d) [{_STATUS_LETTERS}]{{1,2}}$"
 _NOT_OF_A_NUMBER = bytes(set(range(256)) - set(b"0123456789.,+-(eED\n"))
 
 
@@ -64,15 +72,45 @@ def likelier_mark(columns: list[pa.Array], separator: str) -> tuple[str, bool]:
 
 
 def with_exponents(cells: pa.Array) -> pa.Array | None:
-    """1.2K and 3M as 1.2e3 and 3e6, if the column mixes sizes. One letter throughout is a unit."""
+    """1.2K and 3M as 1.2e3 and 3e6, unless one letter throughout, on no money, is a unit."""
     sample = spread(cells, SAMPLE_CELLS).to_pylist()
     endings = Counter(cell[-1] for cell in sample if cell[-2:-1] != " ")
     n_short = sum(endings[letter] for letter in "".join(_EXPONENTS))
-    if 5 * n_short < endings.total() or len(endings) < 2:
+    n_capitals = sum(n for letter, n in endings.items() if letter.isupper() or letter == "k")
+    are_labels = 10 * n_short < 9 * n_capitals  # Beside 7A, 7B is a label.
+    is_unit = len(endings) < 2 and not re.match(patterns.CURRENCY, sample[0])
+    if not n_short or 5 * n_short < endings.total() or are_labels or is_unit:
         return None
     for letters, exponent in _EXPONENTS.items():
         cells = pc.replace_substring_regex(cells, rf"(\d)[{letters}]$", rf"\1{exponent}")
     return cells
+
+
+def respelled(cells: pa.Array) -> pa.Array:
+    """Rare spellings of a number as usual ones."""
+    rules = {**_RESPELLINGS, _STATUS: r"\1"}
+    if not _occurs(cells, "|".join(rules)):
+        return cells
+    if _occurs(cells, rf"\d ?[^\PL{_STATUS_LETTERS}E]"):  # Beside the unit m, b is a unit too.
+        del rules[_STATUS]
+    for pattern, replacement in rules.items():
+        cells = pc.replace_substring_regex(cells, pattern, replacement)
+    return cells
+
+
+def mixes_marks(cells: pa.Array, decimal: str) -> bool:
+    """Whether the other mark is a decimal mark too, as in 3.5 beside 2,5: it groups nothing."""
+    other = "," if decimal == "." else "."
+    if other.encode() not in characters(cells) or _occurs(
+        cells[:SAMPLE_CELLS], rf"[{other}]\d{{3}}\b"
+    ):
+        return False
+    marked = cells.filter(pc.match_substring_regex(cells, rf"\d[{other}]\d"))
+    return bool(len(marked) and matches(marked, rf"-?\d+[{other}](\d\d?|\d{{4,}})").all())
+
+
+def _occurs(cells: pa.Array, pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(cells, pattern)).as_py())
 
 
 def read_numbers(cells: pa.Array, plain: Vector, decimal: str) -> tuple[Vector, str]:

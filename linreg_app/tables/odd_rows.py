@@ -21,13 +21,16 @@ SPREAD = (
 )
 SUMMARY = f"{TOTAL}|{MEAN}|{SPREAD}"
 SUMMARY_REASON = "a total or other summary"
+LONG_REASON, SHORT_REASON = (f"{word} cells than there are columns" for word in ("more", "fewer"))
 MOST_AT_FOOT, MOST_SUBTOTALS, MOST_CHECKED = 10, 1_000, 20  # Rows, rows, and columns.
 
 
 def repeats_of_header(grid: Grid, header: Header) -> Mask:
     repeats = np.zeros(len(grid.lines), dtype=bool)
     for row in header.rows:
-        rows = np.arange(row + 1, len(grid.lines))
+        column = int(grid.kinds[row].argmax())
+        alike = grid.kinds[row + 1 :, column] == grid.kinds[row, column]
+        rows = row + 1 + np.flatnonzero(alike)
         for cells, name in zip(grid.columns, grid.row(row), strict=True):
             if name and len(rows):
                 rows = rows[as_mask(pc.equal(cells.take(rows), name))]
@@ -45,6 +48,7 @@ def odd_by_shape(grid: Grid, shape: Shape, header: Header, inside: Mask) -> dict
     if holds_values:
         summary[worded] = matches(labels.filter(worded), SUMMARY)
     is_note = (shape.n_values == 0) & worded & holds_values
+    is_note[header.first] |= bool(header.rows) and _numbers_the_columns(grid, shape, header.first)
 
     width = int(np.bincount(grid.n_fields[inside & (shape.n_values > 0)], minlength=1).argmax())
     short = (grid.n_fields < width) & (grid.separator == " ")  # No telling which cell is absent.
@@ -60,9 +64,17 @@ def odd_by_shape(grid: Grid, shape: Shape, header: Header, inside: Mask) -> dict
     return {
         "a heading or note": comment | is_note,
         SUMMARY_REASON: summary,
-        "more cells than there are columns": long,
-        "fewer cells than there are columns": short,
+        LONG_REASON: long,
+        SHORT_REASON: short,
     }
+
+
+def _numbers_the_columns(grid: Grid, shape: Shape, row: int) -> bool:
+    """Official tables put (1), (2), (3) under their names. Bare, the 1 has to stand over labels."""
+    cells = [cell for cell in grid.row(row) if cell]
+    counts = [cell.strip("()") for cell in cells] == [str(n + 1) for n in range(len(cells))]
+    over_labels = (shape.kinds == Kind.TEXT) & (grid.kinds[row] == Kind.NUMBER)
+    return counts and len(cells) > 1 and (cells[0] == "(1)" or bool(over_labels.any()))
 
 
 def _is_sparse(kinds: Kinds) -> bool:
@@ -95,20 +107,38 @@ def summaries(frame: pd.DataFrame, after_gap: Mask) -> Mask:
     for row, new_gap in enumerate(has_new_gap, foot):
         name, set_apart = label(row), found[row - 1] or after_gap[row]
         above = np.flatnonzero(~found[:row])
+        is_last = len(numbers) > 1 and row == len(frame) - 1
         if re.fullmatch(SUMMARY, name) and not (texts.iloc[:row] == name).any(axis=None):
             statistic = np.sum if re.fullmatch(TOTAL, name) else np.mean
             can_check = not re.fullmatch(SPREAD, name)
-            proven[row] |= can_check and _agreement(numbers, row, above, statistic, 0.02) >= 1 / 3
+            proven[row] |= can_check and _bears_out(numbers, row, above, statistic)
             found[row] = proven[row] or set_apart or (new_gap and can_check)
-        elif len(above) > 2 and (new_gap or (name and len(numbers) > 1 and row == len(frame) - 1)):
+        elif len(above) > 2 and (new_gap or (is_last and (name or set_apart or len(above) > 3))):
             # With no telling label, every number has to agree.
+            set_apart |= new_gap and is_last and not name and not texts.empty
             found[row] |= _agreement(numbers, row, above, np.sum) == 1
             found[row] |= set_apart and _agreement(numbers, row, above, np.mean, 1e-3) == 1
     # What is only likely to be a summary must have no data below it.
     found = proven | np.logical_and.accumulate(found[::-1])[::-1]
     if re.fullmatch(TOTAL, label(0)):
-        found[0] = _agreement(numbers, 0, np.flatnonzero(~found)[1:], np.sum) >= 1 / 3
+        found[0] = _bears_out(numbers, 0, np.flatnonzero(~found)[1:], np.sum)
     return found
+
+
+def may_be_summary(frame: pd.DataFrame) -> bool:
+    """Whether the last row alone is labelled as a total or mean, though nothing bore that out."""
+    labels = [*frame.tail(MOST_SUBTOTALS).select_dtypes("str").iloc[:, :1].to_numpy().ravel()]
+    last = labels[-1] if labels else None
+    return bool(re.fullmatch(f"{TOTAL}|{MEAN}", str(last))) and last not in labels[:-1]
+
+
+def _bears_out(
+    numbers: list[Vector], row: int, others: Indices, statistic: Callable[[Vector], float]
+) -> bool:
+    """A third of the numbers agree roughly, or, since rates do not add up, one sum closely."""
+    if _agreement(numbers, row, others, statistic, 0.02) >= 1 / 3:
+        return True
+    return statistic is np.sum and _agreement(numbers, row, others, np.sum, 1e-3) > 0
 
 
 def _agreement(

@@ -11,7 +11,15 @@ from linreg_app.tables.grid import Grid
 from linreg_app.tables.header import Header, distinct_names, find_header
 from linreg_app.tables.layout import Shape, find_shape, last_row
 from linreg_app.tables.limits import MAX_BYTES, MEGABYTE, TableError, check_size, offering
-from linreg_app.tables.odd_rows import SUMMARY_REASON, odd_by_shape, repeats_of_header, summaries
+from linreg_app.tables.odd_rows import (
+    LONG_REASON,
+    SHORT_REASON,
+    SUMMARY_REASON,
+    may_be_summary,
+    odd_by_shape,
+    repeats_of_header,
+    summaries,
+)
 from linreg_app.tables.table import Column, Decision, Indices, Mask, Overrides, Table
 from linreg_app.tables.text import packed_lines, read_text
 from linreg_app.tables.wording import count, listed, on_lines, quoted
@@ -81,11 +89,14 @@ def _find_table(grid: Grid, chosen: Overrides) -> Table:
         frame = frame[stays].reset_index(drop=True)
 
     odd_lines = {reason: grid.lines[rows] for reason, rows in odd.items() if rows.any()}
-    decisions = _about_extent(grid, shape, header, last)
+    decisions = _about_extent(grid, shape, header, last, stays[-1] and may_be_summary(frame))
     decisions += _about_names(grid, header, names)
-    decisions += _about_odd_rows(odd_lines, chosen.keep_odd_rows)
+    if _lies_sideways(frame, header):
+        text = "If each row here is a variable, transpose the table: each needs a column."
+        decisions.append(Decision(text, "header_rows", len(header.rows), doubt=True))
     # What the user has chosen is no longer in doubt.
     decisions = [replace(d, doubt=d.doubt and getattr(chosen, d.option) is None) for d in decisions]
+    decisions += _about_odd_rows(odd_lines, chosen.keep_odd_rows)
     skipped = {} if chosen.keep_odd_rows else odd_lines
     return Table(frame, columns, lines[stays], skipped, (*decisions, *about_columns))
 
@@ -121,7 +132,9 @@ def _data_rows(
     raise TableError("No rows of data were found. Check that rows of values follow the header.")
 
 
-def _about_extent(grid: Grid, shape: Shape, header: Header, last: int) -> list[Decision]:
+def _about_extent(
+    grid: Grid, shape: Shape, header: Header, last: int, ends_in_summary: bool
+) -> list[Decision]:
     """Skipped lines are a doubt when some of them look like rows of the table."""
     top, first_line = min([*header.rows, header.first]), int(grid.lines[header.first])
     n_above, n_below = int(grid.lines[top]) - 1, int(np.count_nonzero(shape.n_filled[last + 1 :]))
@@ -138,9 +151,13 @@ def _about_extent(grid: Grid, shape: Shape, header: Header, last: int) -> list[D
         above += " The skipped lines may hold another table."
     if alike_below:
         below += " The skipped lines may hold another table."
+    if ends_in_summary:
+        below += " The last row is labelled like a summary, but its numbers do not show it is one."
     return [
         Decision(above, "first_line", first_line, doubt=alike_above > 2),
-        Decision(below, "last_line", int(grid.lines[last]), doubt=bool(alike_below)),
+        Decision(
+            below, "last_line", int(grid.lines[last]), doubt=bool(alike_below or ends_in_summary)
+        ),
     ]
 
 
@@ -153,7 +170,9 @@ def _about_names(grid: Grid, header: Header, names: dict[int, str]) -> list[Deci
     made_up = [quoted(name) for at, name in names.items() if name != header.names[at]]
     if made_up:
         text += f" Where a name was empty or repeated, used {listed(made_up)}."
-    decisions = [Decision(text, "header_rows", len(header.rows))]
+    if header.doubt:
+        text += " They could also be a row of data."
+    decisions = [Decision(text, "header_rows", len(header.rows), doubt=header.doubt)]
     if header.row_names is not None:
         unnamed = "first column holds row names" if header.row_names else "last column has none"
         text = f"The header is one name short, so the {unnamed}."
@@ -161,7 +180,15 @@ def _about_names(grid: Grid, header: Header, names: dict[int, str]) -> list[Deci
     return decisions
 
 
+def _lies_sideways(frame: pd.DataFrame, header: Header) -> bool:
+    """A few long rows, each a label and then numbers, with no words to name the columns."""
+    has_words = any(name[:1].isalpha() for name in header.names[1:])
+    is_text = (frame.dtypes == "str").tolist()
+    return not has_words and is_text[0] and sum(is_text) == 1 and len(is_text) > 2 * len(frame) + 1
+
+
 def _about_odd_rows(odd_lines: dict[str, Indices], kept: bool) -> list[Decision]:
     parts = [f"{on_lines(lines)} ({reason})" for reason, lines in odd_lines.items()]
     text = f"{'Kept' if kept else 'Skipped'} {'; '.join(parts)}."
-    return [Decision(text, "keep_odd_rows", kept)] if parts else []
+    loses_data = LONG_REASON in odd_lines or SHORT_REASON in odd_lines
+    return [Decision(text, "keep_odd_rows", kept, doubt=loses_data and not kept)] if parts else []

@@ -6,13 +6,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_app.tables.cells import as_mask, joined, split_lines, spread
+from linreg_app.tables.cells import as_mask, is_filled, joined, split_lines, spread
 from linreg_app.tables.limits import check_size
 from linreg_app.tables.table import Indices
 
 # A quoted phrase is one word. So is a date with its time, and a name with its unit in brackets.
-WORD = r'"[^"]*"|\d+[-/.]\d+[-/.]\d+ \d+:\d\S*(?: [AP]M)?|#?[A-Za-z]\S* [(\[]\S*[)\]]|\S+'
+DATE_AND_TIME = r"\d+[-/.]\d+[-/.]\d+ \d+:\d\S*(?: [AP]M)?"
+WORD = rf'"[^"]*"|{DATE_AND_TIME}|#?[A-Za-z]\S* [(\[]\S*[)\]]|\S+'
 PHRASE = r"\S+(?: \S+)*"
+LEADING_LABEL = r'^(?P<label>\pL[^\s"]*(?: \pL[^\s"]*)*)(?P<numbers>(?: [-+.$]*\d\S*)+ *)$'
 Span = tuple[int, int]
 
 
@@ -22,7 +24,11 @@ def spaces_to_tabs(text: bytes) -> tuple[bytes, int]:
     if b"#" in text or b"%" in text:
         # The mark of a comment moves up to its first word, so that it is not a cell of its own.
         lines = pc.replace_substring_regex(lines, r"^(\s*)[#%](\s+)", r"\1\2#")
+    if as_mask(pc.match_substring_regex(spread(lines, 200), DATE_AND_TIME)).any():
+        lines = pc.replace_substring_regex(lines, r"(?i)(^|\s)(date) +(time)(\s)", r'\1"\2 \3"\4')
     by_gaps = _is_set_apart_by_gaps(spread(lines, 200))
+    if not by_gaps and _has_labels_of_several_words(spread(lines, 200)):
+        lines = pc.replace_substring_regex(lines, LEADING_LABEL, r'"\1"\2')
     words = _phrases(lines) if by_gaps else _words(lines)
     n_words = np.asarray(pc.list_value_length(words))
     has_number = as_mask(pc.match_substring_regex(lines, r"(^|\s)[-+.]*\d"))
@@ -51,6 +57,18 @@ def _is_set_apart_by_gaps(sample: pa.Array) -> bool:
         return False
     by_gaps, by_words = (np.bincount(split(rows).value_lengths()) for split in (_phrases, _words))
     return bool(by_gaps.max() > by_words.max())
+
+
+def _has_labels_of_several_words(sample: pa.Array) -> bool:
+    """Whether rows such as "Ohio 11.8" and "New York 20.2" differ in width only by their labels."""
+    labels, numbers = (
+        np.asarray(pc.count_substring(pc.ascii_rtrim_whitespace(part), " "))
+        for part in pc.extract_regex(sample, LEADING_LABEL).drop_null().flatten()
+    )
+    if 2 * len(labels) <= is_filled(sample).sum():
+        return False
+    labels = labels[numbers == np.bincount(numbers).argmax()]
+    return bool(labels.min() == 0 < labels.max())
 
 
 def _phrases(lines: pa.Array) -> pa.Array:

@@ -43,6 +43,9 @@ def read_text(content: bytes, overrides: Overrides) -> tuple[Grid, list[Decision
 
     sample = _sample(text)
     separator = overrides.separator or (declared[1].decode() if declared else _separator(sample))
+    if separator == "\t" and not overrides.separator and _is_padded_with_tabs(sample):
+        text = re.sub(rb"\t\t+", b"\t", text)
+        sample = _sample(text)
     text, width = spaces_to_tabs(text) if separator == " " else _tidy(text, sample, separator)
     check_size(n_filled, width, SPARE_LINES)
 
@@ -81,7 +84,9 @@ def _decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     ):
         raise TableError(f"This is a document, a web page or JSON, and not a table. {NOT_A_TABLE}")
     if b"\r" in text:  # A carriage return ends a line by itself only if no line feed follows.
-        text = re.sub(rb"\r(?!\r?\n)", b"\n", text).replace(b"\r", b"")
+        text = text.replace(b"\r\n", b"\n")
+        if b"\r" in text:
+            text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return text + b"\n", best.encoding
 
 
@@ -117,7 +122,7 @@ def _score(lines: list[str], separator: str) -> float:
     marks = " \t" if separator == " " else separator
     rows = [_fields(line, separator) for line in lines if any(mark in line for mark in marks)]
     rows = [row for row in rows if len(row) > 1]
-    if not rows:
+    if not rows or not any(separator in line for line in lines):
         return 0.0
     widths = np.array([len(row) for row in rows])
     cells = pc.utf8_trim_whitespace(pa.array(chain.from_iterable(rows), pa.string()))
@@ -133,6 +138,14 @@ def _score(lines: list[str], separator: str) -> float:
     used = np.maximum.reduceat(np.arange(len(kinds)) * (kinds > Kind.EMPTY), starts) - starts + 1
     weights = np.where(clean, 1, 0.25)
     return float(max(np.bincount(widths, weights).max(), np.bincount(used.clip(0), weights).max()))
+
+
+def _is_padded_with_tabs(sample: pa.Array) -> bool:
+    """Whether extra tabs only line the columns up: the lines agree in width just without them."""
+    lines = [line for line in sample.to_pylist() if "\t" in line]
+    n_tabs = {line.count("\t") for line in lines}
+    n_runs = {len(re.findall("\t+", line)) for line in lines}
+    return len(n_tabs) > len(n_runs) == 1 and not any(line.endswith("\t") for line in lines)
 
 
 def _tidy(text: bytes, sample: pa.Array, separator: str) -> tuple[bytes, int]:

@@ -38,3 +38,15 @@ def test_the_total_of_riders_gives_away_the_casual_ones(shared_data):
     days = read_table((shared_data / "bikeshare/day.csv").read_bytes(), "day.csv")
     (advice,) = advise(select(days, "day", "casual", ["temp", "registered", "hum", "cnt"]).dataset)
     assert "“casual” follows exactly from “registered” and “cnt”" in advice
+
+
+def test_a_sum_that_holds_only_up_to_rounding_is_a_giveaway():
+    parts = {"a": A.round(2), "b": B.round(2), "c": NOISE.round(2)}
+    (advice,) = advise(table((A + B).round(2), **parts))
+    assert "follows to within its rounding from “a” and “b”," in advice
+    assert advise(table((A + B + 0.03 * NOISE[::-1]).round(2), **parts)) == []
+
+
+def test_levels_spelt_nearly_alike_are_named():
+    (advice,) = advise(table(NOISE, sex=["Male", "male", "Female"] * 10))
+    assert "“Male” and “male” count as different levels" in advice

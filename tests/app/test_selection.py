@@ -144,3 +144,13 @@ def test_a_unit_reaches_the_label():
     dataset = suggested("x,y / s, / 1,$5 / 2,$7").dataset
     assert [dataset.features[0].label, dataset.target.label] == ["x (s)", "y ($)"]
     assert np.array_equal(dataset.target.values, [5, 7])
+
+
+def test_the_rounded_parts_of_the_target_are_not_suggested():
+    a, b, c = np.random.default_rng(0).normal(size=(3, 40))
+    rows = [",".join(f"{value:.2f}" for value in row) for row in zip(a, b, c, a + b, strict=True)]
+    assert suggest(read(" / ".join(["a,b,c,y", *rows]))) == ("y", ["c"])
+
+
+def test_the_target_may_have_a_gap_and_is_no_coordinate():
+    assert suggest(read("height,weight,lat / 170,65,51.2 / 180,,48.1 / 165,58,40.5"))[0] == "weight"

@@ -222,3 +222,74 @@ def test_a_type_can_be_chosen():
     assert values("20240131 | 20240201", types={"v": "number"}) == [20240131, 20240201]
     assert values("45292 | 45293.5", types={"v": "date"})[1] == pd.Timestamp("2024-01-02 12:00")
     assert values("a | b", types={"v": "date"}) == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("1.2×10^-3 | 1 x 10^2 | 5", [0.0012, 100, 5]),
+        ("1.200,00 | 300,50- | 4", [1200, -300.5, 4]),
+        ("CHF 980.– | CHF 1’250.50", [980, 1250.5]),
+        ("9.8 ± 0.1 | 9.7+/-0.2", [9.8, 9.7]),
+        ("13.1 p | 11 | 10.8 be | 9", [13.1, 11, 10.8, 9]),
+        ("300 m | 1.2 b | 450 m | 20 m", [300, None, 450, 20]),
+        ("2,5 | 3.5 | 4,75", [2.5, 3.5, 4.75]),
+        ("1,200.5 | 1,20 | 1,300 | 5.5", [1200.5, None, 1300, 5.5]),
+        ("$50k | $65k", [50_000, 65_000]),
+        ("58.9 | 1:02.5 | 1:03.5", [58.9, 62.5, 63.5]),
+        ("2010-11 | 2011-12 | 2012-13", [2010, 2011, 2012]),
+    ],
+)
+def test_rare_spellings_of_numbers(cells, expected):
+    assert values(cells) == expected
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "Market 10 | Junior 11 | Novice 12",
+        "Set 10 | Set 11 | Set 12",
+        "Jan 15 | Jan 16 | Jan 17 | Feb 01",
+        "7A | 7B | 8A | 8B | 9C",
+        " | ".join(["0", "1", "2"] * 10 + ["3+"] * 2),
+    ],
+)
+def test_labels_that_resemble_dates_or_numbers_stay(cells):
+    assert values(cells) == cells.split(" | ")
+
+
+@pytest.mark.parametrize("cells", ["120 | -99 | 80 | 45", "12.1 | -9.9 | 10.4 | 14 | 8.2"])
+def test_one_short_code_in_a_few_rows_is_a_doubt(cells):
+    assert None not in values(cells)
+    assert doubts(cells) == ["codes_missing"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "1. März 2024 | 1. Okt. 2024",
+        "Mrz 24 | Okt 24",
+        "mars-24 | oct.-24",
+        "1 de marzo de 2024 | 1 de octubre de 2024",
+        "1 março 2024 | 1 out 2024",
+        "1 maart 2024 | 1 ottobre 2024",
+        "01-MARCH-2024 | 01-OCTOBER-2024",
+        "01MAR2024:00:00:00 | 01OCT2024:00:00:00",
+        "2024年3月1日 | 2024年10月1日",
+        "2024. 03. 01. | 2024. 10. 01.",
+        "2024m3 | 2024q4",
+        "2024-3 | 2024-10",
+    ],
+)
+def test_dates_of_other_countries_and_programs(cells):
+    assert values(cells) == [pd.Timestamp("2024-03-01"), pd.Timestamp("2024-10-01")]
+
+
+def test_two_digit_years_that_run_on_stay_in_one_century():
+    dates = values("3/15/45 | 7/22/48 | 11/30/52 | 1/13/99 | 1/13/04")
+    assert [date.year for date in dates] == [1945, 1948, 1952, 1999, 2004]
+
+
+def test_day_numbers_under_the_name_of_a_date_get_a_note():
+    assert "day numbers" in read_table(b"Date,y\n45292,1\n45300,2\n", "a.csv").notes[-1]
+    assert "day numbers" not in read_table(b"pay,y\n45292,1\n45300,2\n", "a.csv").notes[-1]

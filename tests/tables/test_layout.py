@@ -218,3 +218,75 @@ def test_names_in_other_scripts_are_kept(name):
 def test_another_encoding_can_be_chosen():
     table = read_table(f"x,вес\n{ROWS}".encode("cp1251"), "a.csv", encoding="cp1251")
     assert list(table.frame) == ["x", "вес"]
+
+
+def doubts(text):
+    return [decision.option for decision in read(text).decisions if decision.doubt]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x\t\ty\n1\t2.5\n2\t\t3.5\n4\t7\n",
+        "x,y\n(1),(2)\n" + ROWS,
+        "x,y\n" + ROWS + "\n7,13\n",
+        "x,y\n<int>,<dbl>\n" + ROWS,
+        "Data: x    y\n      1  2.5\n      2  3.5\n      4  7.0\n",
+    ],
+)
+def test_padding_numbering_and_unlabelled_totals_are_not_data(text):
+    assert columns(text) == XY
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name x y\nAnn Lee 1 2.5\nBo 2 3.5\nCy 4 7\n",
+        "name,x,y\n1,2,3\n" + NAMED_ROWS,
+        "name,x,y\nTotal,7,13.1\n" + NAMED_ROWS,
+        "name,x,y\n" + NAMED_ROWS + ",2.333,4.333\n",
+    ],
+)
+def test_labelled_rows_come_out_alone(text):
+    assert columns(text) == NAMED
+
+
+def test_empty_cells_between_tabs_keep_their_place():
+    assert columns("a\tb\tc\n1\t\t3\n4\t5\n") == {"a": [1, 4], "b": [None, 5], "c": [3, None]}
+
+
+def test_one_column_that_adds_up_proves_a_total_among_rates():
+    text = "s,n,a,b,c\np,10,2,30,41\nq,20,4,35,44\nr,35,9,50,39\nTotal,65,6,42,41\n"
+    assert columns(text)["n"] == [10, 20, 35]
+
+
+def test_a_bare_last_row_is_a_total_only_below_four_rows_or_more():
+    assert columns("x,y\n1,2\n2,4\n3,7\n4,8\n10,21\n")["x"] == [1, 2, 3, 4]
+    assert columns("x,y\n10,2\n20,4\n30,6\n60,12\n")["x"] == [10, 20, 30, 60]
+
+
+def test_a_date_and_time_between_spaces_keep_their_header():
+    text = "date time temp\n2024-03-04 10:00 5.5\n2024-03-04 11:00 6.5\n"
+    assert list(columns(text)) == ["date time", "temp"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [",2.5,2.1\n2,4.2,1.1\n3,7.5,0.4\n4,8.5,2\n", "1850,2000\n1200,1500\n2400,3100\n1600,2200\n"],
+)
+def test_a_first_row_like_the_others_is_data(text):
+    assert len(read(text).frame) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "option"),
+    [
+        ("0,1\n0.5,1.6\n1,2.7\n1.5,4.5\n", "header_rows"),
+        ("Ann,2000\nBo,3500\nCy,4100\nDi,2800\n", "header_rows"),
+        ("x,1,2,3,4,5\ny,2.1,3.9,6.2,8.1,9.9\n", "header_rows"),
+        ("name,x,y\n" + NAMED_ROWS + "Overall,3,5\n", "last_line"),
+        ("city,n,area\nA,950,12\nB,1,200,15\nC,800,9\nD,700,8\n", "keep_odd_rows"),
+    ],
+)
+def test_a_layout_with_two_readings_is_a_doubt(text, option):
+    assert set(doubts(text)) == {option}
