@@ -26,7 +26,7 @@ LINKS = {
 }
 UPLOADS = ((200, 3), (100_000, 20), (1_000_000, 1), (3_000, 500))
 # These have benchmarks of their own, or change the data under the rest.
-LEFT_OUT = ("30 draws", "Go past", "New draw")
+LEFT_OUT = ("30 draws", "More features", "New draw")
 
 # From the gesture until its answer has been drawn and painted.
 STOPWATCH = """() => { window.lap = new Promise((resolve) => {

@@ -1,6 +1,7 @@
 """Results as small tables of text."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -65,6 +66,14 @@ def descent_weights(run: Run) -> Grid:
     if kind != "raw":
         columns |= {f"Descent, {kind}": run.trace.weights[-1], f"Exact, {kind}": run.goal}
     return weights(problem, "Weights, in the data's own units unless marked", columns)
+
+
+def lasso_weights(model: Model, exact: Vector) -> Grid:
+    """The features that the Lasso keeps come first."""
+    columns = {"Lasso": model.weights, "Least squares": exact}
+    table = weights(model.problem, "Weights, in the data's own units", columns)
+    bias, *rows = table.rows
+    return replace(table, rows=[bias, *sorted(rows, key=lambda row: row[1] == "0")])
 
 
 def comparison(compared: Comparison) -> Grid:

@@ -45,7 +45,8 @@ def number(name: str, low: float, high: float) -> Setting[float]:
                 return value
         except ValueError:
             pass
-        raise ValueError(f"a number from {low:g} to {high:g}")
+        kind = "a number" if low < 0 else "a positive number" if low else "zero or more"
+        raise ValueError(kind if high == HUGE else f"{kind}, up to {high:,g}")
 
     return Setting(name, parse, _short, low, high)
 

@@ -1,6 +1,7 @@
 """Numbers as a person reads them."""
 
 import math
+import re
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -38,3 +39,19 @@ def shortened(name: str, longest: int = 40) -> str:
 def tick(value: float) -> str:
     """A round number on a log axis."""
     return number(value, 5).removeprefix("1×")
+
+
+def rounded_down(value: float, digits: int) -> float:
+    """For a limit, so that typing the number that is shown stays within it."""
+    unit = 10.0 ** (math.floor(math.log10(value)) + 1 - digits)
+    return math.floor(value / unit * (1 + 1e-13)) * unit
+
+
+def as_python(typed: str, whole: bool = False) -> str:
+    """A typed number as float() reads it. Raises ValueError if its comma could mean two things."""
+    text = typed.strip().replace("−", "-")
+    if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):
+        if text.count(",") == 1 and "." not in text and not whole:
+            raise ValueError(f"written as {text.replace(',', '')} or {text.replace(',', '.')}")
+        return text.replace(",", "")
+    return text.replace(",", ".")

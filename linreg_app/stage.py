@@ -11,6 +11,7 @@ import numpy as np
 from linreg_app.datasets.problem import Problem
 from linreg_app.figures.chart import Chart
 from linreg_app.link import STEP, Changes, Setting
+from linreg_app.notation import as_python
 from linreg_app.results.model import Model
 
 ROUND_NUMBERS = (*range(10, 16), *range(16, 30, 2), 30, 33, 36, *range(40, 80, 5), 80, 90)
@@ -56,13 +57,12 @@ class Slider:
     def type(self, text: str) -> Changes:
         first, last = self.stops[0], self.stops[-1]
         try:
-            value = self.setting.parse(text.strip().replace("−", "-"))
+            value = self.setting.parse(as_python(text, isinstance(self.value, int)))
             if self.bounded and not first <= value <= last:
                 raise ValueError
         except ValueError as error:
             allowed = f"a whole number from {first:,} to {last:,}" if self.bounded else error
-            hint = " Write it with no comma, as in 0.5 or 1000." if "," in text else ""
-            raise ValueError(f"{self.label} must be {allowed}.{hint}") from None
+            raise ValueError(f"{self.label} must be {allowed}.") from None
         return {self.setting: value, **dict.fromkeys(self.clears)}
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from linreg_app.datasets.builtin import RIDER_COUNTS
-from linreg_app.notation import counted, number, score, shortened
+from linreg_app.datasets.problem import Powers, Problem
+from linreg_app.notation import counted, number, rounded_down, score, shortened
 from linreg_app.results import cached
 from linreg_app.results.bikeshare import Days
 from linreg_app.results.by_hand import Points
@@ -70,9 +71,12 @@ def moved_points(edited: Points, exact: Model) -> Verdict:
 def descent(run: Run) -> Verdict:
     trace, best = run.trace, run.surface.best_loss
     units = "" if run.model.scaling == "raw" else f"{run.model.scaling} "
-    distance = f"{number(trace.distance, 3)} from the exact solution"
-    after = f"after {counted(int(trace.epochs[-1]), 'epoch')} the {units}weights are"
-    limit = f"the largest stable rate is {number(run.stability_limit, 3)}"
+    distance = number(trace.distance, 3)
+    after = (
+        f"after {counted(int(trace.epochs[-1]), 'epoch')} the {units}weights' distance from the "
+        "exact solution is"
+    )
+    limit = f"the largest stable rate is {number(rounded_down(run.stability_limit, 4))}"
     if trace.status == "diverged":
         why = "each step overshoots by more than the last"
         return Verdict(f"Diverged: {why}, and {after} {distance}; {limit}.", "bad")
@@ -84,17 +88,20 @@ def descent(run: Run) -> Verdict:
     looks_flat = trace.losses[-1] - best < 0.02 * (trace.losses[0] - best)
     plateau = "most of the loss is gone, yet " if looks_flat else ""
     at = int(np.abs(trace.weights[-1] - run.goal).argmax())
-    name = "the bias" if at == 0 else "the weight" if len(run.goal) == 2 else "one"
+    name = _weight_name(run.model.problem, at - 1) if at else "bias"
     furthest = f"{name} is {number(trace.weights[-1, at])} and should be {number(run.goal[at])}"
     return Verdict(f"Crawling: {plateau}{after} still {distance} ({furthest}); {limit}.", "warning")
+
+
+def _weight_name(problem: Problem, column: int) -> str:
+    return "weight" if problem.has_line else shortened(problem.columns[column].name, 14)
 
 
 def readouts(run: Run, column: int) -> list[str]:
     """The numbers of each frame of playback, in the data's own units."""
     frames = np.column_stack([run.trace.losses, run.original[:, [0, 1 + column]]]).tolist()
-    problem = run.model.problem
-    weight = "weight" if problem.has_line else shortened(problem.columns[column].name, 11)
-    return [f"loss {error:.4g} · bias {b:.4g} · {weight} {w:.4g}" for error, b, w in frames]
+    name = _weight_name(run.model.problem, column)
+    return [f"loss {number(e)} · bias {number(b)} · {name} {number(w)}" for e, b, w in frames]
 
 
 def arithmetic(run: Run, epoch: int | None, column: int) -> list[str]:
@@ -105,27 +112,32 @@ def arithmetic(run: Run, epoch: int | None, column: int) -> list[str]:
     row = epochs.index(epoch)
     old, gradient, rate = run.trace.weights[row], run.gradient(row), run.method.learning_rate
     new = old - rate * gradient
-    problem = run.model.problem
-    units = "" if run.model.scaling == "raw" else f"{run.model.scaling} "
-    weight = "weight" if problem.has_line else f"weight of {problem.columns[column].name}"
+    units = "" if run.model.scaling == "raw" else f" ({run.model.scaling})"
     return [
-        f"New {units}{name} = old {number(old[at], 6)} − rate {rate:g} × gradient "
-        f"{number(gradient[at], 6)} = {number(new[at], 6)}"
-        for name, at in (("bias", 0), (weight, 1 + column))
+        f"New {name}{units} = old − rate × gradient = {number(old[at], 6)} − {rate:g} × "
+        f"({number(gradient[at], 6)}) = {number(new[at], 6)}"
+        for name, at in (("bias", 0), (_weight_name(run.model.problem, column), 1 + column))
     ]
 
 
-def overfitting(scores: Scores, count: int, n_rows: int, fresh: bool) -> Verdict:
+def _size(count: int, powers: Powers | None) -> str:
+    features = counted(count, "feature")
+    if powers and count > powers.n_seasons:
+        return f"degree {count - powers.n_seasons}" + f" ({features})" * (powers.n_seasons > 0)
+    return features
+
+
+def overfitting(scores: Scores, count: int, problem: Problem, fresh: bool) -> Verdict:
     train, validation = scores.train[count - 1], scores.validation[count - 1]
     peak = int(scores.validation.argmax()) + 1
     best = scores.validation[peak - 1]
     median = "" if scores.band is None else "median "
     here = (
-        f"with {counted(count, 'feature')}, {median}training R² is {score(train)} and "
+        f"with {_size(count, problem.powers)}, {median}training R² is {score(train)} and "
         f"validation R² is {score(validation)}"
     )
-    at_peak = f"validation is best, {score(best)}, with {peak}"
-    if count >= n_rows:
+    at_peak = f"validation is best, {score(best)}, with {_size(peak, problem.powers)}"
+    if count >= len(problem.train_rows):
         many = "Many fits are perfect here, and this is the one with the smallest weights"
         return Verdict(f"{many}: {here}; {at_peak}.", "warning")
     if best - validation <= CLEAR_DIFFERENCE:
@@ -141,12 +153,15 @@ def lasso(model: Model, alpha: float, scores: Scores, plain: Scores, chosen: flo
     weights, gain = model.weights[1:], scores.validation[-1] - plain.validation[-1]
     loses = gain < -CLEAR_DIFFERENCE or scores.validation[-1] < 0
     median = "" if scores.band is None else "median "
+    runs_wild = model.problem.powers and model.problem.holdout.kind == "time"
+    why = " (high powers run wild past the training rows)" if runs_wild and loses else ""
     return Verdict(
         f"At alpha {alpha:g} the Lasso sets {np.count_nonzero(weights == 0)} of "
         f"{counted(len(weights), 'weight')} to zero, and its {median}validation R² is "
-        f"{score(scores.validation[-1])} against {score(plain.validation[-1])} for least squares; "
+        f"{score(scores.validation[-1])} against {score(plain.validation[-1])} for least squares"
+        f"{why}; "
         f"cross-validation picks alpha {chosen:g}.",
-        "warning" if loses else "good" if gain > CLEAR_DIFFERENCE else "plain",
+        "warning" if loses else "plain",
     )
 
 
@@ -169,6 +184,8 @@ def bikeshare(model: Model, days: Days, view: str) -> Verdict:
             f"{names[risen]} is number {order.index(risen) + 1} of {len(names)} by raw weight, "
             f"and number {leaders.index(risen) + 1} once standardised."
         )
+    if view == "words":
+        return Verdict(f"Each weight changes one feature and holds the others still; {scores}.")
     if days.n_negative:
         below = f"the model predicts fewer than zero riders on {counted(days.n_negative, 'day')}"
         return Verdict(f"{scores}, yet {below}.")

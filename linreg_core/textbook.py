@@ -41,3 +41,19 @@ def normal_equation(X: Matrix, y: Vector) -> Vector:
     """
     # Solving XᵀX w = Xᵀy is quicker and more exact than forming the inverse.
     return np.linalg.solve(X.T @ X, X.T @ y)
+
+
+def lasso(X: Matrix, y: Vector, alpha: float, rounds: int = 1000) -> Vector:
+    """Minimise ‖y - X w‖² / 2N + alpha Σ |wⱼ|, setting one weight at a time to its best.
+
+    X is (N, p + 1) with the column of ones first. The bias, w[0], pays no penalty.
+    """
+    w = np.zeros(X.shape[1])
+    for _ in range(rounds):
+        for j, x in enumerate(X.T):
+            w[j] = 0
+            pull = np.mean(x * (y - X @ w))
+            price = alpha if j > 0 else 0
+            # A pull below the price leaves the weight at exactly zero.
+            w[j] = np.sign(pull) * max(abs(pull) - price, 0) / np.mean(x**2)
+    return w

@@ -58,6 +58,7 @@ def build() -> Stage:
         buttons=[toggle(name, used) for name in OFFERED],
         tabs=tabs,
         model=model,
+        preview=lambda: [figures.actual(days)],
     )
     return compare.instead(stage, model) if view == "compare" else stage
 

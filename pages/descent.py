@@ -10,7 +10,7 @@ from linreg_app.figures import descent as figures
 from linreg_app.results import descent
 from linreg_app.stage import Player, Stage
 from linreg_app.ui import compare, controls, descent_choice, show, state
-from linreg_core import forward, loss, loss_gradient, textbook
+from linreg_core import textbook
 
 choice = descent_choice.open_lesson("Gradient descent", follows_a_weight=True)
 problem, scaling, column = choice.problem, choice.scaling, choice.column
@@ -38,7 +38,7 @@ def build() -> Stage:
         buttons=pins + controls.reset("Usual start", link.START),
         tabs=tabs,
         model=run.model,
-        preview=lambda: data.preview(problem),
+        preview=lambda: data.preview(problem) + [figures.loss(r, pinned[1:]) for r in pinned[:1]],
     )
     if view == "compare":
         return compare.instead(stage, run.model)
@@ -58,4 +58,4 @@ def build() -> Stage:
 
 
 show.stage(problem.dataset, build)
-show.lesson("descent", problem.dataset, forward, loss, loss_gradient, textbook.LinearModel)
+show.lesson("descent", problem.dataset, textbook.LinearModel)

@@ -11,11 +11,12 @@ from linreg_app.notation import rounded
 from linreg_app.results import cached, lasso
 from linreg_app.stage import Button, Slider, Stage, Swept, log_stops
 from linreg_app.ui import compare, controls, show, state, sweep_choice
-from linreg_core.homotopy import Homotopy, follow_alpha
+from linreg_core import textbook
 
 choice = sweep_choice.open_lesson("Lasso")
 problem = choice.problem
 scaling, truth = lasso.scaling(problem), problem.split.true_weights
+n_rows = len(problem.train_rows)
 with show.working(problem.dataset):
     validated = lasso.cross_validation(problem)
 best_alpha = rounded(validated.alpha, 2)
@@ -42,12 +43,12 @@ def build() -> Stage:
         tabs=tabs,
         model=model,
         swept=Swept(problem, choice.fresh, len(problem.columns)),
-        preview=lambda: data.preview(choice.plain),
+        preview=lambda: [score_figures.lasso(None, plain, pinned, n_rows)],
     )
     if view == "compare":
         return compare.instead(stage, model)
 
-    sweep = score_figures.lasso(scores, plain, pinned, len(problem.train_rows))
+    sweep = score_figures.lasso(scores, plain, pinned, n_rows)
     if view == "path":
         return replace(
             stage, panels=[sweep, figures.path(lasso.path(problem, alpha), model, alpha)]
@@ -60,12 +61,10 @@ def build() -> Stage:
         return replace(stage, panels=[sweep, data.fitted(model, choice.plain, "The Lasso's fit")])
     exact = cached.exact_weights(problem)
     if truth is None:
-        columns = {"Lasso": model.weights, "Least squares": exact}
-        table = grids.weights(problem, "Weights, in the data's own units", columns)
-        return replace(stage, panels=[sweep, table])
+        return replace(stage, panels=[sweep, grids.lasso_weights(model, exact)])
     recovered = figures.found_against_true(model.weights[1:], exact[1:], truth)
     return replace(stage, panels=[sweep, recovered])
 
 
 show.stage(problem.dataset, build)
-show.lesson("lasso", problem.dataset, follow_alpha, Homotopy.walk)
+show.lesson("lasso", problem.dataset, textbook.lasso)

@@ -1,5 +1,7 @@
 """More features always help in training, and not always after it."""
 
+from random import randint
+
 from linreg_app import link, verdicts
 from linreg_app.captions import caption
 from linreg_app.figures import data
@@ -32,13 +34,15 @@ def build() -> Stage:
 
     buttons = choice.buttons()
     if recipe:
-        buttons.append(Button("New draw", {link.SEED: (recipe.seed + 1) % (link.SEED.high + 1)}))
-    if recipe and not powers and most <= n_rows < link.FEATURES.high:
-        wider = min(2 * n_rows, link.FEATURES.high)
-        buttons.append(Button(f"Go past {n_rows} rows", {link.FEATURES: wider, link.COUNT: None}))
+        buttons.append(Button("New draw", lambda: {link.SEED: randint(0, int(link.SEED.high))}))
+    if recipe and not powers and n_rows < link.FEATURES.high:
+        is_wide = most > n_rows
+        features = n_rows - 1 if is_wide else min(2 * n_rows, link.FEATURES.high)
+        changes: link.Changes = {link.FEATURES: features, link.COUNT: None}
+        buttons.append(Button("More features than rows", changes, is_wide))
     stage = Stage(
         caption(model.problem, choice.description),
-        verdicts.overfitting(scores, count, n_rows, choice.fresh),
+        verdicts.overfitting(scores, count, problem, choice.fresh),
         panels=[
             figures.overfitting(scores, count, n_rows),
             data.fitted(model, choice.plain, title),

@@ -109,9 +109,13 @@ export class ChartView {
   // The same figure with Plotly's own legend, drawn out of sight, and the overlay on top.
   async saveImage() {
     const [width, height, scale] = [900, 560, 2];
-    const figure = styled(structuredClone(this.chart.figure), { ...this.look, width, height, zoom: 1 });
-    const legend = { orientation: "h", x: 0, y: 1, yanchor: "bottom" };
-    Object.assign(figure.layout, { showlegend: true, legend });
+    // An image cannot use the page's web font, so the text is measured in the one that it will use.
+    const look = { ...this.look, width, height, zoom: 1, family: "Arial, sans-serif" };
+    const figure = styled(structuredClone(this.chart.figure), look);
+    const legend = { orientation: "h", x: 0, y: 0.02, yref: "container", yanchor: "bottom" };
+    const title = { text: this.title.innerHTML, x: 0.02 };
+    Object.assign(figure.layout, { showlegend: true, legend, title });
+    figure.layout.margin.t = 48;
     const scratch = element("div", "", document.body, { style: "position:fixed;left:-200vw" });
     await Plotly.newPlot(scratch, figure);
     const image = new Image();

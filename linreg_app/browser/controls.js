@@ -52,8 +52,12 @@ export function sliderView(label, outbox) {
 
 export function buttonView(outbox, isTab) {
   const root = element("button", "", null, isTab ? { role: "tab" } : {});
-  root.onclick = () => {
-    if (root.ariaDisabled !== "true") outbox.post({ kind: "press", target: root.textContent });
+  let pressed;
+  root.onclick = ({ detail }) => {
+    // The second half of a double click must not land on a button that has taken this one's place.
+    if (root.ariaDisabled === "true" || (detail > 1 && pressed !== root.textContent)) return;
+    pressed = root.textContent;
+    outbox.post({ kind: "press", target: pressed });
   };
   root.onkeydown = ({ key }) => {
     const beside = { ArrowLeft: root.previousSibling, ArrowRight: root.nextSibling }[key];

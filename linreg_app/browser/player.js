@@ -56,7 +56,7 @@ export class PlayerView {
     this.scrubber.max = last;
     this.scrubber.value = frame;
     this.scrubber.setAttribute("aria-valuetext", `Epoch ${this.player.epochs[frame]}`);
-    setText(this.readout, `Epoch ${this.player.epochs[frame]} · ${this.player.readouts[frame]}`);
+    setText(this.readout, `Epoch ${this.player.epochs[frame].toLocaleString("en")} · ${this.player.readouts[frame]}`);
   }
 
   play() {
@@ -96,7 +96,6 @@ export class PlayerView {
 
   label(text) {
     this.toggle.textContent = this.toggle.ariaLabel = this.toggle.title = text;
-    this.root.classList.toggle("playing", text === "Pause");
   }
 
   pause() {

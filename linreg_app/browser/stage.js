@@ -8,6 +8,14 @@ import { PlayerView } from "./player.js";
 const PATIENCE_MS = 10000;
 const stages = new WeakMap();
 
+// On a change of page Streamlit pushes the bare address, and then the settings are pushed after
+// it. As two entries, Back would stop at the bare one and lose the settings.
+const pushState = history.pushState.bind(history);
+history.pushState = (state, title, url) => {
+  const completes = !location.search && new URL(url, location).pathname === location.pathname;
+  completes ? history.replaceState(state, title, url) : pushState(state, title, url);
+};
+
 // One gesture is with the server at a time. While it is, a newer gesture on the same control
 // replaces the waiting one, so a drag never falls behind the hand.
 class Outbox {
@@ -74,7 +82,15 @@ class StageView {
 
   showFrame(frame) {
     this.root.classList.toggle("replaying", frame !== null);
+    if (this.player.playing && this.verdict.dataset.tone === "arithmetic") this.drawVerdict();
     for (const panel of this.panels.children) panel.view.showFrame?.(frame);
+  }
+
+  drawVerdict() {
+    const { player, verdict } = this.message;
+    const arithmetic = this.player.playing ? "" : player?.arithmetic.join("\n");
+    setText(this.verdict, arithmetic || verdict.text);
+    this.verdict.dataset.tone = arithmetic ? "arithmetic" : verdict.tone;
   }
 
   draw(message) {
@@ -88,9 +104,8 @@ class StageView {
     sync(this.buttons, message.buttons, (_, at) => at, () => buttonView(outbox, false));
     sync(this.tabs, message.tabs, (tab) => tab.label, () => buttonView(outbox, true));
     this.player.update(message.player);
-    const arithmetic = message.player?.arithmetic ?? [];
-    setText(this.verdict, arithmetic.length ? arithmetic.join("\n") : message.verdict.text);
-    this.verdict.dataset.tone = arithmetic.length ? "arithmetic" : message.verdict.tone;
+    this.message = message;
+    this.drawVerdict();
     // Last, because the charts take the room that the rest leaves.
     const panels = message.panels.map((panel) => ({ ...panel, ...shared(message) }));
     const makePanel = (panel) => (panel.figure ? new ChartView(outbox) : gridView());

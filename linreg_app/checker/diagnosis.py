@@ -20,6 +20,8 @@ DOUBLE, SINGLE, DRIFT = 1e-9, 2e-6, 1e-4
 NEAR = 0.06
 N_OTHER_STARTS = 400
 MOST_AXES = 6
+USUAL_RATES = (0.0001, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5)
+USUAL_EPOCHS = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Diagnosis:
     # A right descent from some other start could have printed the same.
     other_start_fits: bool = False
     is_near: bool = False
+    # Settings other than the page's at which a right descent prints the same.
+    other_settings: Descent | None = None
 
 
 def diagnose(task: Task, pastes: list[Paste], knows_start: bool = False) -> Diagnosis:
@@ -81,6 +85,7 @@ def diagnose(task: Task, pastes: list[Paste], knows_start: bool = False) -> Diag
         _weights(task, paste.weights, best) if paste.weights else None,
         _losses(task, paste.losses, best, ours, method.start, slack) if paste.losses else None,
         is_near=bool(near),
+        other_settings=None if found else _other_settings(task, pastes, slack),
     )
     if knows_start or (found and not found[0].causes):
         return diagnosis
@@ -104,6 +109,24 @@ def _starts(start: tuple[float, ...]) -> dict[tuple[float, ...], Finding | None]
     # With the bias last, the same random numbers go to different weights. Later entries win.
     rolled = (start[-1], *start[:-1])
     return {rolled: findings.BIAS_LAST, (0.0,) * len(start): findings.ZERO_START, start: None}
+
+
+def _other_settings(task: Task, pastes: list[Paste], slack: float) -> Descent | None:
+    """The commonest slip of all is to leave the page's sliders where they were."""
+    ours = task.method
+    n_digits = sum(each.n_digits for each in pastes[0].given.values())
+    # Among so many settings, some would fit a few digits by chance.
+    if n_digits < 7 or len(ours.start) > 30:
+        return None
+    for rate in (ours.learning_rate, *USUAL_RATES):
+        runs = variations.variations(task.problem, task.scaling, rate)
+        right = [run for run in runs if run.finding is None and run.gradient == ours.gradient]
+        for epochs in (ours.epochs, *USUAL_EPOCHS):
+            other = replace(ours, learning_rate=rate, epochs=epochs)
+            found = explain(replace(task, method=other), pastes, right, {ours.start: None}, slack)
+            if any(not each.causes for each in found):
+                return other
+    return None
 
 
 def _fits_by_chance(task: Task, best: Explanation, right: list[Variation], slack: float) -> bool:

@@ -8,8 +8,9 @@ from linreg_app.checker import findings
 from linreg_app.checker.diagnosis import DOUBLE, Diagnosis, is_adopted
 from linreg_app.checker.findings import of_kind
 from linreg_app.checker.search import Explanation, Task
-from linreg_app.notation import number
+from linreg_app.notation import counted, number, rounded_down
 from linreg_app.results import descent
+from linreg_app.results.model import Descent
 from linreg_app.stage import Verdict
 
 MOST_NAMED = 3
@@ -65,9 +66,8 @@ def _agreement(task: Task, found: list[Explanation], subject: str) -> Verdict:
 
     limit = descent.surface(task.problem, task.scaling).stability_limit
     if best.run.scaling == task.scaling and task.method.learning_rate * best.run.size > limit:
-        remarks.append(
-            f"This gradient diverges above a rate of {number(limit / best.run.size, 3)}."
-        )
+        stable = number(rounded_down(limit / best.run.size, 4))
+        remarks.append(f"This gradient diverges above a rate of {stable}.")
     if hidden := _causes([each for each in found if each.causes]):
         unseen = _or(hidden) if len(hidden) <= 2 else "several slips"
         remarks.append(f"These numbers cannot rule out {unseen}.")
@@ -77,15 +77,22 @@ def _agreement(task: Task, found: list[Explanation], subject: str) -> Verdict:
 
 
 def _unexplained(task: Task, diagnosis: Diagnosis, subject: str, knows_start: bool) -> str:
-    told = f"{subject} differ from ours, and no known variation gives them."
+    if other := diagnosis.other_settings:
+        return (
+            f"{subject} are those of a right descent with {_settings(other)}, and this page is set "
+            f"to {_settings(task.method)}. Move the sliders to match yours."
+        )
+    gap = "are close to ours, but" if diagnosis.is_near else "differ from ours, and"
+    told = f"{subject} {gap} no known variation gives them. Did you use {_settings(task.method)}?"
     start = "" if knows_start else "If you start from other weights, give them."
     if diagnosis.is_near:
-        told = (
-            f"{subject} are close to ours, but no known variation gives them. Results from "
-            "another release of the CO₂ record differ a little: use the data on this page."
-        )
+        told += " Results from another release of the CO₂ record also differ a little."
     where = _parting(diagnosis) or "Paste your losses to see at which epoch the two part."
     return _joined(told, where, start)
+
+
+def _settings(method: Descent) -> str:
+    return f"rate {method.learning_rate:g} and {counted(method.epochs, 'epoch')}"
 
 
 def _parting(diagnosis: Diagnosis) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from linreg_app.datasets.dataset import Variable
 from linreg_app.datasets.problem import Problem
 from linreg_app.link import BIAS
-from linreg_app.notation import number, rounded
+from linreg_app.notation import as_python, number, rounded
 from linreg_app.results import cached
 from linreg_app.results.model import Model
 
@@ -28,10 +28,9 @@ class Question:
         if self.levels:
             return self.levels[text]
         try:
-            return BIAS.parse(text.strip().replace("−", "-"))
+            return BIAS.parse(as_python(text))
         except ValueError as error:
-            hint = " Write it with no comma, as in 0.5 or 1000." if "," in text else ""
-            raise ValueError(f"{self.feature.name} must be {error}.{hint}") from None
+            raise ValueError(f"{self.feature.name} must be {error}.") from None
 
 
 @dataclass(frozen=True)

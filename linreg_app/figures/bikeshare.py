@@ -34,6 +34,13 @@ def over_time(days: Days) -> Chart:
     return Chart("Day by day", summary, x, y, traces, marks=(predictions,))
 
 
+def actual(days: Days) -> Chart:
+    """The riders with no model, for a class to predict from."""
+    chart = over_time(days)
+    traces = [trace for trace in chart.traces if trace["name"] != "Predicted"]
+    return replace(chart, summary="Casual riders on each day.", traces=traces, marks=())
+
+
 def weights(model: Model, values: Vector, title: str, axis_title: str) -> Chart:
     """Upright bars, because 18 names do not fit one above another."""
     names = [column.name.removeprefix("month: ") for column in model.problem.columns]

@@ -17,10 +17,10 @@ from linreg_app.figures.chart import (
     sample,
 )
 from linreg_app.link import BIAS, POINT, WEIGHT, Changes
-from linreg_app.notation import number, rounded
+from linreg_app.notation import number, rounded, score
 from linreg_app.results import cached
 from linreg_app.results.by_hand import Points
-from linreg_app.results.model import Model
+from linreg_app.results.model import Model, r2_or_nan
 from linreg_core import IntVector, Vector
 
 MOST_SQUARES = 150
@@ -120,13 +120,18 @@ def your_points(edited: Points, exact: Model, selected: int) -> Chart:
 
 def side_by_side(edited: Points, yours: Model, exact: Model | None) -> list[Chart]:
     """The same model against the training rows, and against rows that it has never seen."""
-    whole = your_line(edited, yours, exact)
+    whole, split = your_line(edited, yours, exact), yours.problem.split
+    model, whose = (exact, "the exact fit's") if exact else (yours, "your")
     return [
         replace(
             whole,
-            title=f"{shown} rows",
+            title=f"{shown}: {whose} R² is {score(r2_or_nan(y, model.predict(X)))}",
             traces=[trace for trace in whole.traces if trace["name"] != hidden],
             marks=(),
+            handles=None,
         )
-        for shown, hidden in (("Training", "Validation"), ("Validation", "Training"))
+        for shown, hidden, X, y in (
+            ("Training", "Validation", split.X_train, split.y_train),
+            ("Validation", "Training", split.X_val, split.y_val),
+        )
     ]

@@ -26,7 +26,8 @@ BLUE, ORANGE, GREEN, RED, PURPLE, GREY = (
     "#9467e0",
     "#878c94",
 )
-COMPARED = ((PURPLE, "dash"), (ORANGE, "dashdot"), (BLUE, "longdash"), (GREY, "longdashdot"))
+TEAL, OLIVE = "#1596ad", "#8c8a12"
+COMPARED = ((PURPLE, "dash"), (OLIVE, "dashdot"), (TEAL, "longdash"), (GREY, "longdashdot"))
 MOST_POINTS = 800
 
 

@@ -72,12 +72,19 @@ def predicted(model: Model, title: str = "Predicted against actual") -> Chart:
     best = cached.exact(problem).predict(split.X_train[train])
     x = Axis.around(f"predicted {target.label}", cached.extent(problem).y, best, margin=0.08)
     y = replace(x, title=f"actual {target.label}")
-    rows = row_traces(
-        (x.near(model.predict(split.X_train[train])), split.y_train[train]),
-        (x.near(model.predict(split.X_val[val])), split.y_val[val]),
+    seen, unseen = (
+        (model.predict(split.X_train[train]), split.y_train[train]),
+        (model.predict(split.X_val[val]), split.y_val[val]),
     )
+    rows = row_traces((x.near(seen[0]), seen[1]), (x.near(unseen[0]), unseen[1]))
+    y_hat, actual = np.hstack([seen, unseen])
+    if (is_off := (y_hat < x.low) | (y_hat > x.high)).any():
+        edge = 0.015 * (x.high - x.low)
+        at_edge = np.clip(y_hat[is_off], x.low + edge, x.high - edge)
+        name = f"{is_off.sum()} off the chart"
+        rows.append(points(name, at_edge, actual[is_off], RED, "square-open"))
     diagonal = line("", [x.low, x.high], [x.low, x.high], GREY, "dash", 2)
-    fit = r2_or_nan(split.y_train[train], model.predict(split.X_train[train]))
+    fit = r2_or_nan(seen[1], seen[0])
     summary = f"Actual against predicted {target.name}. R² of the training points is {score(fit)}."
     return Chart(title, summary, x, y, [diagonal, *rows])
 

@@ -32,7 +32,7 @@ from linreg_app.results.descent import Run
 from linreg_core import LossSurface, Vector
 
 # How many predictions playback may carry, over all its frames.
-MOST_PLAYED_VALUES = 6000
+MOST_PLAYED_VALUES = 5500
 LOG_EPOCHS_FROM = 2000
 
 
@@ -48,14 +48,11 @@ def fit(run: Run) -> Chart:
         rows = sample(len(problem.split.y_train), min(150, MOST_PLAYED_VALUES // len(weights)))
         y_hat = weights[:, :1] + weights[:, 1:] @ problem.split.X_train[rows].T
         diagonal, *drawn = chart.traces
-        chart = replace(
+        return replace(
             chart,
-            traces=[diagonal, *(_finished(trace, trace["name"]) for trace in drawn)],
+            traces=[diagonal, *(_finished(trace, str(at)) for at, trace in enumerate(drawn))],
             marks=(Mark("dots", y_hat, problem.split.y_train[rows], RED),),
         )
-        if np.any((chart.x.low < y_hat[-1]) & (y_hat[-1] < chart.x.high)):
-            return chart
-        return replace(chart, layout=note("The predictions are off the chart"))
 
     chart = data.scatter(problem, "The line, before and after", margin=0.12)
     first = weights[0, 0] + weights[0, 1] * np.array([chart.x.low, chart.x.high])
@@ -186,7 +183,7 @@ def contours(run: Run, pinned: Sequence[Run], column: int) -> Chart:
         return {START: (bias, weight), STEP: None}
 
     return Chart(
-        "Loss contours: click to start there",
+        "Contours: click a start",
         f"The path goes from weight {number(path[0, 0])} and bias {number(path[0, 1])} to "
         f"{number(path[-1, 0])} and {number(path[-1, 1])}. "
         f"The lowest loss is at {number(goal[0])} and {number(goal[1])}.",
@@ -195,7 +192,7 @@ def contours(run: Run, pinned: Sequence[Run], column: int) -> Chart:
         [
             line("", *_ellipses(run.surface, pair, goal, x, y), GREY, width=1),
             *(line("", *walked(each), hue, dash, 2) for each, _, hue, dash in _pinned(pinned)),
-            _finished(line("Path", *walked(run), RED, width=2)),
+            _finished(line("Path", *walked(run), RED, width=1)),
             _finished(points("", *walked(run), RED, size=5), "steps"),
             points("Exact", goal[:1], goal[1:], GREEN, "star", 16),
         ],

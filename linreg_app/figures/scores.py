@@ -32,7 +32,9 @@ def below_axis(curves: Sequence[tuple[Vector | IntVector, Vector]]) -> list[Trac
     if not low.any():
         return []
     bottom = np.full(low.sum(), SCORE_AXIS.low + 0.03)
-    return [points(f"Lower: to {score(scores.min())}", x[low], bottom, RED, "triangle-down", 11)]
+    return [
+        points(f"Off the chart, to {score(scores.min())}", x[low], bottom, RED, "triangle-down", 11)
+    ]
 
 
 def _curve(name: str, at: IntVector, scores: Vector, colour: str, dash: str, width: int) -> Trace:
@@ -76,17 +78,22 @@ def overfitting(scores: Scores, count: int, n_rows: int) -> Chart:
     return _chart("R² against the number of features", scores, n_rows, traces, chosen)
 
 
-def lasso(scores: Scores, plain: Scores, pinned: dict[float, Scores], n_rows: int) -> Chart:
-    at = scores.counts
+def lasso(scores: Scores | None, plain: Scores, pinned: dict[float, Scores], n_rows: int) -> Chart:
+    """Without `scores`, only what the Lasso is compared with."""
+    at, compared = plain.counts, [plain, *pinned.values()]
     traces = [
-        *_band(scores, GREEN),
-        _curve("Lasso", at, scores.validation, GREEN, "solid", 4),
         _curve("Least squares", at, plain.validation, ORANGE, "dash", 2),
-        _curve("Lasso, training", at, scores.train, BLUE, "dot", 2),
         *(
             _curve(f"Alpha {alpha:g}", at, each.validation, *style, 2)
             for (alpha, each), style in zip(pinned.items(), COMPARED, strict=False)
         ),
-        *below_axis([(at, each.validation) for each in (scores, plain, *pinned.values())]),
     ]
-    return _chart("Validation R² against features", scores, n_rows, traces)
+    if scores:
+        compared.append(scores)
+        traces[:0] = [
+            *_band(scores, GREEN),
+            _curve("Lasso", at, scores.validation, GREEN, "solid", 4),
+            _curve("Lasso, training", at, scores.train, BLUE, "dot", 2),
+        ]
+    traces += below_axis([(at, each.validation) for each in compared])
+    return _chart("Validation R² against features", scores or plain, n_rows, traces)

@@ -115,8 +115,8 @@ def _mount(shown: Stage) -> None:
             session["notice"] = str(error)
             return
         state.update(changes, held=bool(gesture.get("held")))
-        # The dataset is built outside the stage, so a change to it reruns the whole page.
-        if not changes.keys().isdisjoint(link.SHAPING_DATA):
+        # The dataset and the lesson's text are outside the stage, and need the whole page rerun.
+        if not changes.keys().isdisjoint((*link.SHAPING_DATA, link.HIDE)):
             st.rerun()
 
     session["stage"] = shown
@@ -133,6 +133,8 @@ def _mount(shown: Stage) -> None:
 
 def lesson(name: str, dataset: Dataset, *source: Any) -> None:
     """The text of lessons/NAME.md, a tab for each of its sections, and the core's real `source`."""
+    if state.get(link.HIDE):
+        return  # it would give the answer away
     heading, *sections = _read(f"lessons/{name}.md").split("\n## ")
     parts = [section.partition("\n") for section in sections]
     with st.container(key="lesson"):

@@ -5,7 +5,7 @@ from typing import TypeVar, overload
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from linreg_app.link import PER_PAGE, Changes, Setting, read_link, write_link
+from linreg_app.link import PER_PAGE, SETTINGS, Changes, Setting, read_link, write_link
 
 T = TypeVar("T")
 
@@ -42,7 +42,11 @@ def open_page(page: str) -> None:
     context = get_script_run_ctx()
     went_back = context is not None and context.is_history_navigation
     if "settings" not in st.session_state or went_back:
-        st.session_state["settings"] = read_link(st.query_params.to_dict())
+        parameters = st.query_params.to_dict()
+        st.session_state["settings"] = read_link(parameters)
+        bad = [name for name in parameters if name in SETTINGS and SETTINGS[name] not in settings()]
+        if bad:
+            st.toast(f"This link has no valid value for {', '.join(bad)}, so the default is used.")
     else:
         if page != st.session_state["page"]:
             update(dict.fromkeys(PER_PAGE), held=True)

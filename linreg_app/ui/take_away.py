@@ -21,7 +21,7 @@ MOST_BOXES = 12
 def dialog(title: str) -> None:
     stage: Stage = st.session_state["stage"]
     if stage.model is None:
-        st.info("There is no result on the screen to take away. If it is hidden, reveal it first.")
+        st.info("There is no result on the screen to take away.")
         return
     _downloads(title, stage, stage.model)
     _prediction(stage.model)

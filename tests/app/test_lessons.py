@@ -13,8 +13,8 @@ def test_lesson_1_on_the_built_in_table():
     stage = open_link("descent")
     assert stage.model.method.start == (0.01624345363663242, -0.006117564136500754)
     assert stage.model.weights == pytest.approx([0.2357, 2.3153], abs=5e-5)
-    assert stage.verdict.text.startswith("Crawling") and "0.0294" in stage.verdict.text
-    assert "the bias is 0.2357 and should be −0.2268" in stage.verdict.text
+    assert stage.verdict.text.startswith("Crawling") and "0.02935" in stage.verdict.text
+    assert "bias is 0.2357 and should be −0.2268" in stage.verdict.text
     assert open_link("fit?exact=1").model.weights == pytest.approx([-0.2268, 2.3852], abs=5e-5)
 
 
@@ -66,7 +66,7 @@ def test_the_fit_that_is_drawn_has_the_score_that_is_plotted(mode):
 
 
 def test_a_score_below_the_axis_is_marked():
-    counts, _ = trace(charts(open_link("overfitting"))[0], "Lower")
+    counts, _ = trace(charts(open_link("overfitting"))[0], "Off the chart")
     assert 99 in counts
 
 
@@ -138,3 +138,27 @@ def test_large_data_is_fitted_whole_and_drawn_as_a_sample():
     stage = open_link("fit?exact=1", table(y, x=x))
     assert stage.model.weights[::-1] == pytest.approx(np.polyfit(x, y, 1))
     assert "sample of 800" in stage.caption
+
+
+@pytest.mark.parametrize("settings", ["", "calendar=1", "data=bikeshare", "gradient=sum"])
+def test_the_largest_stable_rate_as_shown_is_stable(settings):
+    shown = open_link(f"descent?{settings}").verdict.text.rsplit(" ", 1)[1].rstrip(".")
+    rate = float(shown.replace("×10", "e").translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")))
+    assert "Diverged" not in open_link(f"descent?{settings}&rate={rate}").verdict.text
+    assert "Diverged" in open_link(f"descent?{settings}&rate={1.002 * rate}").verdict.text
+
+
+def test_predictions_beyond_the_axis_are_marked_at_its_edge():
+    stage = open_link("overfitting")
+    chart, split = charts(stage)[1], stage.model.problem.split
+    y_hat = stage.model.predict(split.X_val)
+    n_off = np.count_nonzero((y_hat < chart.x.low) | (y_hat > chart.x.high))
+    assert n_off and len(trace(chart, f"{n_off} off the chart")[0]) == n_off
+
+
+def test_typed_values_may_have_a_comma_unless_it_is_ambiguous():
+    rate, epochs = open_link("descent").sliders
+    assert rate.type("0,025")[rate.setting] == 0.025
+    assert epochs.type("10,000")[epochs.setting] == 10_000
+    with pytest.raises(ValueError, match=r"written as 1250 or 1\.250"):
+        rate.type("1,250")

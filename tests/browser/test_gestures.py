@@ -122,9 +122,9 @@ def test_points_are_added_and_removed(new_student, options):
 
 def test_a_click_on_the_contours_starts_descent_there(student):
     student.open("descent?view=contours")
-    student.page.mouse.click(*pixel(student, 4.0, 5.0, chart=2))
+    student.page.mouse.click(*pixel(student, 4.0, 1.5, chart=2))
     bias, weight = map(float, student.settle().query["start"].split("_"))
-    assert (bias, weight) == pytest.approx((5, 4), abs=0.1)
+    assert (bias, weight) == pytest.approx((1.5, 4), abs=0.1)
     model = textbook.LinearModel(1)
     model.w = np.array([bias, weight])
     model.train(with_ones(X[:, None]), Y, 0.01, 50)
@@ -132,7 +132,7 @@ def test_a_click_on_the_contours_starts_descent_there(student):
         model.w, 1e-3
     )
     ring(student, "Where descent starts").press("Shift+ArrowDown")
-    assert float(student.settle().query["start"].split("_")[0]) < bias - 1
+    assert float(student.settle().query["start"].split("_")[0]) < bias - 0.3
     assert "start" not in student.press("Usual start").query
 
 
@@ -224,8 +224,8 @@ def test_a_finger_moves_a_slider(new_student):
 
 
 def test_a_bad_typed_value_is_explained_and_changes_nothing(student):
-    student.open("descent?rate=0.02").type("Learning rate", "0,5")
-    assert student.verdict.startswith("Learning rate must be a number")
+    student.open("descent?rate=0.02").type("Learning rate", "fast")
+    assert student.verdict.startswith("Learning rate must be a positive number")
     assert student.query == {"rate": "0.02"}
 
 

@@ -58,9 +58,10 @@ def test_typed_prediction(student):
 
 
 def test_hidden_result_cannot_be_taken_away(student):
-    dialog = student.open("descent?hide=1").press("Take it away").page.get_by_role("dialog")
-    expect(dialog).to_contain_text("reveal it first")
-    expect(dialog.get_by_test_id("stDownloadButton")).to_have_count(0)
+    button = student.open("descent?hide=1").page.get_by_role("button", name="Take it away")
+    expect(button).to_have_count(0)
+    student.press("Reveal the result")
+    expect(button).to_be_visible()
 
 
 def test_checking_lesson_one(student, tmp_path):

@@ -87,7 +87,8 @@ def test_charts_follow_the_window_and_the_theme(new_student):
             const [plot, marks] = [".nsewdrag", ".marks"].map((part) =>
                 frame.querySelector(part).getBoundingClientRect());
             return plot.width > 240 && plot.right < 390
-                && ["x", "y", "width", "height"].every((side) => Math.abs(plot[side] - marks[side]) < 1.5);
+                && ["x", "y", "width", "height"].every((side) =>
+                    Math.abs(plot[side] - marks[side]) < 1.5);
         })"""
     )
     student.page.emulate_media(color_scheme="light")
@@ -113,6 +114,10 @@ def test_settings_survive_a_change_of_page_a_reload_and_the_back_button(student)
     student.page.go_forward()
     expect(student.page.locator(".verdict")).to_have_text(later)
     assert student.go_to("Lasso").go_to("Gradient descent").verdict == later
+    student.page.go_back()
+    expect(student.page.get_by_role("heading", level=1)).to_have_text("Lasso")
+    assert student.settle().query == {"rate": "0.02", "epochs": "900"}
+    student.go_to("Gradient descent")
     student.page.reload()
     assert student.settle().verdict == later
 
@@ -132,14 +137,14 @@ def test_buttons_that_change_the_data_redraw_it(student):
     before = student.open("overfitting").verdict
     student.press("New draw")
     expect(student.page.locator(".verdict")).not_to_have_text(before)
-    student.press("Go past 100 rows")
+    student.press("More features than rows")
     expect(student.page.locator(".verdict")).to_contain_text("with 200 features")
     assert "median" in student.press("30 draws").verdict
 
 
 def test_a_question_hides_the_result_until_it_is_revealed(student):
-    student.open("descent?rate=0.03&hide=1&question=<b>It</b>+![x](//a.example/x)+settles?")
-    expect(student.page.locator(".question")).to_have_text("<b>It</b> ![x](//a.example/x) settles?")
+    student.open("descent?rate=0.03&hide=1&question=<b>It</b>+![x](//a.example/x)?")
+    expect(student.page.locator(".question")).to_have_text("<b>It</b> ![x](//a.example/x)?")
     assert "Diverged" not in student.page.locator(".stage").inner_text()
     assert student.press("Reveal the result").verdict.startswith("Diverged")
 

@@ -123,3 +123,12 @@ def test_a_constant_target_has_no_weights_at_any_alpha():
     X, y = plain_problem(seed=0)[0], np.full(30, 0.1)
     model = core.LassoCV().fit(X, y)
     assert (model.alpha_, model.intercept_, list(model.coef_)) == (0, 0.1, [0, 0, 0, 0])
+
+
+@pytest.mark.parametrize("alpha", [0.003, 0.03, 0.3])
+def test_the_textbook_lasso_reaches_the_homotopys_answer(alpha):
+    split = core.make_linear_data(60, 0, 6, 0.2, seed=5, n_useful=3)
+    fast = core.Lasso(alpha).fit(split.X_train, split.y_train)
+    plain = core.textbook.lasso(core.with_ones(split.X_train), split.y_train, alpha)
+    assert plain == pytest.approx([fast.intercept_, *fast.coef_], abs=1e-8)
+    assert np.array_equal(plain[1:] == 0, fast.coef_ == 0)

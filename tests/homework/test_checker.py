@@ -194,6 +194,13 @@ def test_one_wrong_loss_among_thousands_is_found():
     assert "part at epoch 3,333:" in check(long, losses.tolist()).text
 
 
+@pytest.mark.parametrize(("rate", "epochs"), [(0.01, 100), (0.01, 1000), (0.001, 50), (0.005, 500)])
+def test_right_code_at_other_settings_is_told_to_move_the_sliders(rate, epochs):
+    weights, _ = train(task(builtin.co2(), rate, epochs))
+    told = check(CO2, weights).text
+    assert f"a right descent with rate {rate} and {epochs:,} epochs" in told
+
+
 def test_another_release_of_the_co2_record_is_suggested(shared_data):
     rows = np.genfromtxt(shared_data / "co2" / "monthly_in_situ_co2_mlo.csv", delimiter=",",
                          comments='"', usecols=(3, 4))  # fmt: skip

@@ -133,8 +133,9 @@ def test_prediction_notes_an_extrapolation():
     assert prediction.predict(model, {}) == prediction.Prediction(pytest.approx(45), [])
     beyond = prediction.predict(model, {0: "−5"})
     assert beyond == prediction.Prediction(pytest.approx(-5), ["x runs from 10 to 40"])
-    with pytest.raises(ValueError, match=r"x must be a number.*no comma"):
-        prediction.predict(model, {0: "1,5"})
+    assert prediction.predict(model, {0: "24,5"}).value == pytest.approx(54)
+    with pytest.raises(ValueError, match="x must be a number"):
+        prediction.predict(model, {0: "many"})
 
 
 def test_moved_points_widen_the_training_range():
