@@ -1,7 +1,10 @@
 """Separated text to a rectangle of trimmed cells, with titles and notes still in it."""
 
 import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +23,8 @@ from linreg_app.tables.cells import (
 )
 from linreg_app.tables.limits import MAX_CELLS, MAX_COLUMNS, TableError
 from linreg_app.tables.table import Indices, Vector
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +59,14 @@ def grid_of_sheet(text: bytes, width: int, first_row: int) -> Grid:
 
 def _grid(table: pa.Table, lines: Indices, n_fields: Indices, separator: str) -> Grid:
     columns = [_tidy(_whole(cells)) for cells in table.columns]
-    plain = [plain_numbers(cells) for cells in columns]
+    plain = _two_at_a_time(plain_numbers, columns)
     filled, is_plain = np.array([*map(is_filled, columns)]), ~np.array([*map(np.isnan, plain)])
     # The other cells of all the columns go together, so that each pattern is compiled once.
     others = filled & ~is_plain
     by_column = is_plain * np.int8(Kind.NUMBER)
-    by_column[others] = classify(pa.concat_arrays(map(pa.Array.filter, columns, others)))
+    rest = pa.concat_arrays(map(pa.Array.filter, columns, others))
+    halves = [rest[: len(rest) // 2], rest[len(rest) // 2 :]]
+    by_column[others] = np.concatenate(_two_at_a_time(classify, halves))
     kinds = by_column.T
     # A row of dashes is a rule, whereas a row of NA is an observation with nothing in it.
     rules = np.flatnonzero(kinds.max(axis=1) == Kind.MISSING)
@@ -67,6 +74,12 @@ def _grid(table: pa.Table, lines: Indices, n_fields: Indices, separator: str) ->
         rules = rules[matches(cells.take(rules), r"[-=_+:]*")] if len(rules) else rules
     kinds[rules] = Kind.EMPTY
     return Grid(columns, plain, kinds, lines, n_fields, separator)
+
+
+def _two_at_a_time(job: Callable[[pa.Array], T], parts: list[pa.Array]) -> list[T]:
+    """Arrow works without holding Python's lock, so a second thread can use a second core."""
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(job, parts))
 
 
 def _whole(cells: pa.ChunkedArray) -> pa.Array:

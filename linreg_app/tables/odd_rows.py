@@ -1,7 +1,7 @@
 """Rows inside the table that are not observations."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,8 @@ from linreg_app.tables.grid import Grid
 from linreg_app.tables.header import Header
 from linreg_app.tables.layout import Shape
 from linreg_app.tables.table import Indices, Mask, Vector
+
+Statistic = Callable[[Vector], float]
 
 TOTAL = r"(?i:(.* )?(sub-?)?totals?\b.*|sum|summe|gesamt|totaal|totale|all|overall)"
 SUBTOTAL = r"(?i:.+ total|sub-?total.*|total .+)"
@@ -96,7 +98,7 @@ def summaries(frame: pd.DataFrame, after_gap: Mask) -> Mask:
     for _, labels in texts.items():
         start = 0
         for row in np.flatnonzero(labels.str.fullmatch(SUBTOTAL))[:MOST_SUBTOTALS]:
-            found[row] |= _agreement(numbers, row, np.arange(start, row), np.sum) >= 1 / 3
+            found[row] |= _bears_out(numbers, row, np.arange(start, row), np.sum, 1e-6)
             start = row + 1
 
     foot = max(2, len(frame) - MOST_AT_FOOT)
@@ -116,8 +118,8 @@ def summaries(frame: pd.DataFrame, after_gap: Mask) -> Mask:
         elif len(above) > 2 and (new_gap or (is_last and (name or set_apart or len(above) > 3))):
             # With no telling label, every number has to agree.
             set_apart |= new_gap and is_last and not name and not texts.empty
-            found[row] |= _agreement(numbers, row, above, np.sum) == 1
-            found[row] |= set_apart and _agreement(numbers, row, above, np.mean, 1e-3) == 1
+            found[row] |= _all_agree(_errors(numbers, row, above, np.sum), 1e-6)
+            found[row] |= set_apart and _all_agree(_errors(numbers, row, above, np.mean), 1e-3)
     # What is only likely to be a summary must have no data below it.
     found = proven | np.logical_and.accumulate(found[::-1])[::-1]
     if re.fullmatch(TOTAL, label(0)):
@@ -133,27 +135,26 @@ def may_be_summary(frame: pd.DataFrame) -> bool:
 
 
 def _bears_out(
-    numbers: list[Vector], row: int, others: Indices, statistic: Callable[[Vector], float]
+    numbers: list[Vector], row: int, others: Indices, statistic: Statistic, tolerance: float = 0.02
 ) -> bool:
-    """A third of the numbers agree roughly, or, since rates do not add up, one sum closely."""
-    if _agreement(numbers, row, others, statistic, 0.02) >= 1 / 3:
-        return True
-    return statistic is np.sum and _agreement(numbers, row, others, np.sum, 1e-3) > 0
+    """A third of the numbers agree, or, since rates do not add up, one sum does so closely."""
+    errors = np.fromiter(_errors(numbers, row, others, statistic), float)
+    one_sum = statistic is np.sum and np.any(errors <= tolerance / 20)
+    return bool(one_sum or 3 * np.sum(errors <= tolerance) >= len(errors) > 0)
 
 
-def _agreement(
-    numbers: list[Vector],
-    row: int,
-    others: Indices,
-    statistic: Callable[[Vector], float],
-    tolerance: float = 1e-6,
-) -> float:
-    """The share of the row's numbers, zeros aside, that are this statistic of the other rows."""
-    verdicts = []
+def _all_agree(errors: Iterator[float], tolerance: float) -> bool:
+    return next(errors, np.inf) <= tolerance and all(error <= tolerance for error in errors)
+
+
+def _errors(
+    numbers: list[Vector], row: int, others: Indices, statistic: Statistic
+) -> Iterator[float]:
+    """How far each of the row's numbers, zeros aside, is from this statistic of the other rows."""
     for values in numbers[:MOST_CHECKED]:
         if values[row] and not np.isnan(values[row]):
             rest = values[others]
             rest = rest[~np.isnan(rest)]
             with np.errstate(all="ignore"):
-                verdicts.append(len(rest) and abs(statistic(rest) / values[row] - 1) <= tolerance)
-    return float(np.mean(verdicts)) if verdicts else 0.0
+                error = abs(statistic(rest) / values[row] - 1) if len(rest) else np.inf
+            yield error

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from itertools import chain
 
@@ -75,7 +76,8 @@ def _decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     # So every encoding that fits is let through, and the earliest in the list wins.
     fitting = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=10)
     best = min(fitting, key=lambda match: match.encoding == "cp1252", default=None)
-    text = b"" if best is None else str(best).lstrip("\ufeff").rstrip("\0\x1a").encode()
+    text = content if best is None or best.encoding == "utf_8" else str(best).encode()
+    text = text.removeprefix(BOM_UTF8).rstrip(b"\0\x1a")
     if best is None or b"\0" in text:
         known = "that encoding" if encoding else "UTF-8, UTF-16 or Windows-1252"
         raise TableError(f"The file is not a workbook, nor text in {known}. {NOT_A_TABLE}")
@@ -87,7 +89,7 @@ def _decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
         text = text.replace(b"\r\n", b"\n")
         if b"\r" in text:
             text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return text + b"\n", best.encoding
+    return text if text.endswith(b"\n") else text + b"\n", best.encoding
 
 
 def _sample(text: bytes) -> pa.Array:
