@@ -28,6 +28,10 @@ PLACE = re.compile(r"(?i)(.*[ _.])?(lat|latitude|lon|lng|longitude)")
 TARGET = re.compile(
     r"(?i)y|(.*[ _.])?(target|response|outcome|(sale)?price|sales|salary|charges|cnt|mpg)([ _(].*)?"
 )
+COUNTER = re.compile(
+    r"(?i)(trial|run|sample|subject|participant|student|patient|case|observation|measurement)"
+    r"[ _]?(#|no\.?|number)?"
+)
 CALENDAR_NAMES = [
     *calendar.month_name,
     *calendar.month_abbr,
@@ -153,6 +157,8 @@ def _is_identifier(table: Table, name: str) -> bool:
     if name == "column 1" and table.frame.columns[-1] != f"column {len(table.columns)}":
         return not _are_years(column) and column.is_unique and bool((column % 1 == 0).all())
     counts = column.iloc[0] in (0, 1) and bool((column.diff().iloc[1:] == 1).all())
+    if COUNTER.fullmatch(name):
+        return counts
     return counts and len(column) >= 30 and name != "x" and not TIME.fullmatch(name)
 
 

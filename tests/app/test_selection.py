@@ -154,3 +154,9 @@ def test_the_rounded_parts_of_the_target_are_not_suggested():
 
 def test_the_target_may_have_a_gap_and_is_no_coordinate():
     assert suggest(read("height,weight,lat / 170,65,51.2 / 180,,48.1 / 165,58,40.5"))[0] == "weight"
+
+
+def test_a_short_experiments_trial_number_is_no_feature():
+    table = read_table(b"Trial,mass,length\n1,10,5.2\n2,25,6.1\n3,30,6.3\n4,50,7.9\n", "s.csv")
+    target, features = suggest(table)
+    assert (target, list(features)) == ("length", ["mass"])
