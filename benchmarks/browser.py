@@ -27,7 +27,8 @@ SLIDERS = {
 # From the key going down until every watched element has changed and the next frame is painted.
 # A frame in which fewer charts have anything drawn than before counts as blank.
 STOPWATCH = """(selector) => {
-  const marks = (node) => [...node.querySelectorAll(".trace path, .marks path")];
+  // One point of each trace is enough, and looking at them all would slow what is being timed.
+  const marks = (node) => [...node.querySelectorAll(".trace path:last-child, .marks path")];
   const look = () => [...document.querySelectorAll(selector)].map((node) =>
     node.matches(".stage, .js-plotly-plot")
       ? marks(node).map((path) => path.getAttribute("d") + path.getAttribute("transform")).join()

@@ -113,10 +113,12 @@ def arithmetic(run: Run, epoch: int | None, column: int) -> list[str]:
     old, gradient, rate = run.trace.weights[row], run.gradient(row), run.method.learning_rate
     new = old - rate * gradient
     units = "" if run.model.scaling == "raw" else f" ({run.model.scaling})"
+    weight = _weight_name(run.model.problem, column)
+    weight = weight if run.model.problem.has_line else f"weight of {weight}"
     return [
         f"New {name}{units} = old − rate × gradient = {number(old[at], 6)} − {rate:g} × "
         f"({number(gradient[at], 6)}) = {number(new[at], 6)}"
-        for name, at in (("bias", 0), (_weight_name(run.model.problem, column), 1 + column))
+        for name, at in (("bias", 0), (weight, 1 + column))
     ]
 
 

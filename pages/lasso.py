@@ -66,5 +66,5 @@ def build() -> Stage:
     return replace(stage, panels=[sweep, recovered])
 
 
-show.stage(problem.dataset, build)
+show.stage(problem.dataset, build, with_progress=True)
 show.lesson("lasso", problem.dataset, textbook.lasso)

@@ -57,5 +57,5 @@ def build() -> Stage:
     return compare.instead(stage, model) if view == "compare" else stage
 
 
-show.stage(problem.dataset, build)
+show.stage(problem.dataset, build, with_progress=True)
 show.lesson("overfitting", problem.dataset, r2_score, textbook.normal_equation)

@@ -95,11 +95,13 @@ export class ChartView {
       zoom: this.chart.projector ? parseFloat(style.fontSize) / 18 : 1,
     });
     const place = () => this.plot._fullLayout && this.overlay.place(this.plot._fullLayout._size, look.zoom);
-    const drawn = JSON.stringify([this.chart.figure, look]);
+    const { data, layout } = this.chart.figure;
+    const figure = { data: data.filter((trace) => trace.meta !== "legend"), layout };
+    const drawn = JSON.stringify([figure, look]);
     if (drawn === this.drawn) return place();
     this.drawn = drawn;
     // Plotly writes into what it is given, which would spoil the comparison above.
-    Plotly.react(this.plot, styled(structuredClone(this.chart.figure), look)).then(place);
+    Plotly.react(this.plot, styled(structuredClone(figure), look)).then(place);
   }
 
   showFrame(frame) {

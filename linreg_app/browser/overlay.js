@@ -13,6 +13,7 @@ const clamp = (fraction) => Math.max(0, Math.min(1, fraction));
 const joined = (spots) => `M${spots.join("L")}`;
 const dots = (spots, r) =>
   spots.map(([x, y]) => `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`).join("");
+const diamonds = (spots, r) => spots.map(([x, y]) => `M${x - r},${y}l${r},${-r} ${r},${r} ${-r},${r}z`).join("");
 
 function squares(spots, width) {
   let path = "";
@@ -31,7 +32,9 @@ export class Overlay {
 
   constructor(parent, outbox) {
     Object.assign(this, { parent, outbox });
-    this.svg = element("svg", "marks", parent, { "aria-hidden": true });
+    // Two layers, so that a frame of playback redraws only what plays.
+    this.still = element("svg", "marks still", parent, { "aria-hidden": true });
+    this.playing = element("svg", "marks playing", parent, { "aria-hidden": true });
     this.rings = element("div", "rings", parent);
     const capture = { capture: true, passive: false };
     parent.addEventListener("pointerdown", (event) => this.press(event), capture);
@@ -49,40 +52,43 @@ export class Overlay {
 
   place(box, zoom) {
     Object.assign(this, { box, zoom });
-    for (const { style } of [this.svg, this.rings]) {
+    for (const { style } of [this.still, this.playing, this.rings]) {
       style.cssText = `left:${box.l}px;top:${box.t}px;width:${box.w}px;height:${box.h}px`;
     }
-    this.drawMarks();
+    this.drawMarks(false);
+    this.drawMarks(true);
     sync(this.rings, this.handles?.ringed ?? [], (_, at) => at, () => this.ringView());
   }
 
   showFrame(frame) {
     if (frame === null && this.frame === null) return;
     this.frame = frame;
-    this.drawMarks();
+    this.drawMarks(true);
   }
 
   // The marks as SVG paths in a plot area of this size.
-  paths({ w, h }, zoom) {
+  paths(marks, { w, h }, zoom) {
     // An array that is shorter than the frames need is the same in every frame.
     const spotsOf = ({ x, y }, from, length) =>
       Array.from({ length }, (_, at) => [
         Math.round(10 * w * x[(from + at) % x.length]) / 10,
         Math.round(10 * h * (1 - y[(from + at) % y.length])) / 10,
       ]);
-    return this.marks.flatMap((mark) => {
+    return marks.flatMap((mark) => {
       if (mark.plays && this.frame === null) return [];
       const spots = spotsOf(mark, mark.plays ? this.frame * mark.size : 0, mark.size);
       const path = (d, width, fill = 0, opacity = 1) => ({ d, colour: mark.colour, width: width * zoom, fill, opacity });
       if (mark.kind === "line") return [path(joined(spots), mark.width)];
-      if (mark.kind === "dots") return [path(dots(spots, 4 * zoom), 1, 1)];
+      if (mark.kind === "dots") return [path(dots(spots, (mark.width + 0.5) * zoom), 0, 0.85)];
+      if (mark.kind === "diamonds") return [path(diamonds(spots, mark.width * zoom), 1.5)];
       if (mark.kind === "squares") return [path(squares(spots, w), 1, 0.2, 0.35)];
       return [path(joined(spotsOf(mark, 0, this.frame + 1)), 3), path(dots(spots, 6 * zoom), 1, 1)];
     });
   }
 
-  drawMarks() {
-    sync(this.svg, this.paths(this.box, this.zoom), (_, at) => at, () => {
+  drawMarks(plays) {
+    const marks = this.marks.filter((mark) => mark.plays === plays);
+    sync(plays ? this.playing : this.still, this.paths(marks, this.box, this.zoom), (_, at) => at, () => {
       const root = element("path", "", null, { "stroke-linejoin": "round" });
       const update = ({ d, colour, width, fill, opacity }) => {
         const paint = { stroke: colour, "stroke-width": width, "stroke-opacity": opacity };
@@ -96,9 +102,9 @@ export class Overlay {
   paint(pen, box) {
     pen.translate(box.l, box.t);
     pen.clip(new Path2D(`M0 0H${box.w}V${box.h}H0Z`));
-    for (const { d, colour, width, fill, opacity } of this.paths(box, 1)) {
+    for (const { d, colour, width, fill, opacity } of this.paths(this.marks, box, 1)) {
       Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: width, globalAlpha: opacity });
-      pen.stroke(new Path2D(d));
+      if (width) pen.stroke(new Path2D(d));
       pen.globalAlpha *= fill;
       pen.fill(new Path2D(d));
     }

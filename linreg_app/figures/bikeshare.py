@@ -5,7 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_app.figures import data
-from linreg_app.figures.chart import BLUE, GREY, RED, Axis, Chart, Mark, line, packed, points
+from linreg_app.figures.chart import (
+    BLUE,
+    GREY,
+    RED,
+    Axis,
+    Chart,
+    Mark,
+    legend_only,
+    line,
+    packed,
+    points,
+)
 from linreg_app.notation import number
 from linreg_app.results.bikeshare import Days
 from linreg_app.results.model import Model
@@ -22,7 +33,7 @@ def over_time(days: Days) -> Chart:
     # The predictions are a mark on fixed axes, so a change of features redraws none of the points.
     y = Axis.around("casual riders", days.actual, -0.25 * days.actual.max())
     traces = [
-        line("Predicted", [np.nan], [np.nan], RED, width=1),
+        legend_only(line("Predicted", [], [], RED, width=1)),
         points("Actual", days.time, days.actual, BLUE, size=4),
     ]
     if days.validation_starts is not None:

@@ -39,7 +39,7 @@ def your_line(edited: Points, yours: Model, exact: Model | None) -> Chart:
         title += f" ({len(rows)} shown)"
     if not yours.problem.has_line:
         chart = data.predicted(yours, title)
-        return replace(chart, marks=(_squares(y_hat, y, y_hat),))
+        return replace(chart, marks=(_squares(y_hat, y, y_hat), *chart.marks))
 
     chart = data.with_line(_scatter(edited, title), "Your line", yours.weights, RED)
     if exact:
@@ -127,11 +127,11 @@ def side_by_side(edited: Points, yours: Model, exact: Model | None) -> list[Char
             whole,
             title=f"{shown}: {whose} R² is {score(r2_or_nan(y, model.predict(X)))}",
             traces=[trace for trace in whole.traces if trace["name"] != hidden],
-            marks=(),
+            marks=tuple(mark for mark in whole.marks if mark.kind == kind),
             handles=None,
         )
-        for shown, hidden, X, y in (
-            ("Training", "Validation", split.X_train, split.y_train),
-            ("Validation", "Training", split.X_val, split.y_val),
+        for shown, hidden, kind, X, y in (
+            ("Training", "Validation", "dots", split.X_train, split.y_train),
+            ("Validation", "Training", "diamonds", split.X_val, split.y_val),
         )
     ]

@@ -118,8 +118,9 @@ class Axis:
 class Mark:
     """Something light drawn over the figure. With a row of x for each frame, it plays.
 
-    A "line" joins its points, "dots" does not, a "trail" joins its one point in all frames so
-    far, and "squares" stands a square on each pair of points.
+    A "line" joins its points, "dots" and "diamonds" do not, a "trail" joins its one point in all
+    frames so far, and "squares" stands a square on each pair of points. `width` is a line's, or
+    half a point's.
     """
 
     kind: str
@@ -191,6 +192,11 @@ def _trace(name: str, x: ArrayLike, y: ArrayLike) -> Trace:
         "x": packed(x),
         "y": packed(y),
     }
+
+
+def legend_only(trace: Trace) -> Trace:
+    """The legend's entry for a mark. A change to it redraws no figure."""
+    return trace | {"x": [None], "y": [None], "meta": "legend"}
 
 
 def segment(x: Axis, y: Axis, bias: ArrayLike, weight: ArrayLike) -> tuple[Vector, Vector]:

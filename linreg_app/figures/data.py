@@ -13,7 +13,9 @@ from linreg_app.figures.chart import (
     RED,
     Axis,
     Chart,
+    Mark,
     Trace,
+    legend_only,
     line,
     points,
     sample,
@@ -23,6 +25,9 @@ from linreg_app.notation import counted, number, score
 from linreg_app.results import cached
 from linreg_app.results.model import Model, r2_or_nan
 from linreg_core import IntVector, Vector
+
+# Plotly takes longer than a frame to move more points than this, so more are drawn as marks.
+MOST_MOVING_POINTS = 300
 
 
 def drawn_rows(problem: Problem) -> tuple[IntVector, IntVector]:
@@ -77,6 +82,10 @@ def predicted(model: Model, title: str = "Predicted against actual") -> Chart:
         (model.predict(split.X_val[val]), split.y_val[val]),
     )
     rows = row_traces((x.near(seen[0]), seen[1]), (x.near(unseen[0]), unseen[1]))
+    marks: tuple[Mark, ...] = ()
+    if len(train) + len(val) > MOST_MOVING_POINTS:
+        rows = list(map(legend_only, rows))
+        marks = (Mark("dots", *seen, BLUE), Mark("diamonds", *unseen, ORANGE, width=3.5))
     y_hat, actual = np.hstack([seen, unseen])
     if (is_off := (y_hat < x.low) | (y_hat > x.high)).any():
         edge = 0.015 * (x.high - x.low)
@@ -86,7 +95,7 @@ def predicted(model: Model, title: str = "Predicted against actual") -> Chart:
     diagonal = line("", [x.low, x.high], [x.low, x.high], GREY, "dash", 2)
     fit = r2_or_nan(seen[1], seen[0])
     summary = f"Actual against predicted {target.name}. R² of the training points is {score(fit)}."
-    return Chart(title, summary, x, y, [diagonal, *rows])
+    return Chart(title, summary, x, y, [diagonal, *rows], marks)
 
 
 def curve(model: Model, plain: Problem, title: str) -> Chart:

@@ -18,6 +18,7 @@ from linreg_app.figures.chart import (
     Handles,
     Mark,
     Trace,
+    legend_only,
     line,
     note,
     points,
@@ -51,7 +52,7 @@ def fit(run: Run) -> Chart:
         return replace(
             chart,
             traces=[diagonal, *(_finished(trace, str(at)) for at, trace in enumerate(drawn))],
-            marks=(Mark("dots", y_hat, problem.split.y_train[rows], RED),),
+            marks=(*chart.marks, Mark("dots", y_hat, problem.split.y_train[rows], RED, width=4)),
         )
 
     chart = data.scatter(problem, "The line, before and after", margin=0.12)
@@ -75,8 +76,8 @@ def fit(run: Run) -> Chart:
     return replace(
         chart,
         summary=f"{chart.summary} {untrained['name']}. {trained['name']}.",
-        traces=[*chart.traces, untrained, _finished(trained)],
-        marks=(Mark("line", *ends, RED, width=4),),
+        traces=[*chart.traces, untrained, legend_only(trained)],
+        marks=(Mark("line", ends[0][-1], ends[1][-1], RED, 3), Mark("line", *ends, RED, 4)),
         layout=note(f"The {missing} line is off the chart") if missing else {},
     )
 

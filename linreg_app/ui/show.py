@@ -53,12 +53,13 @@ def working(dataset: Dataset) -> AbstractContextManager[Any]:
     return st.spinner("Fitting…") if dataset.is_large else nullcontext()
 
 
-def stage(dataset: Dataset, build: Callable[[], Stage]) -> None:
+def stage(dataset: Dataset, build: Callable[[], Stage], with_progress: bool = False) -> None:
     """Show the stage that `build` makes. A gesture on it reruns `build`, and nothing else."""
 
     @st.fragment
     def rerun() -> None:
-        st.session_state["progress slot"] = st.empty()
+        if with_progress:
+            st.session_state["progress slot"] = st.empty()
         with working(dataset):
             built = build()
         _mount(_with_question(built))
@@ -67,7 +68,10 @@ def stage(dataset: Dataset, build: Callable[[], Stage]) -> None:
 
 
 def progress(text: str) -> Progress:
-    """A callback that shows a bar over the stage, once the work has taken long enough to notice."""
+    """A callback that shows a bar over the stage, once the work has taken long enough to notice.
+
+    It needs a stage that is shown `with_progress`.
+    """
     slot, shown_at = st.session_state["progress slot"], monotonic()
 
     def report(fraction: float) -> None:

@@ -86,6 +86,7 @@ def assert_drawable(stage, where):
             & (abs(chart.y.fraction(unpacked(each["y"])) - 0.5) <= 0.501)
             for each in chart.traces
         ]
+        in_view += [abs(chart.x.fraction(mark.x).ravel() - 0.5) <= 0.5 for mark in chart.marks]
         assert np.concatenate(in_view).any() or chart.layout, (where, chart.title)
     sent = message.encode(stage, answers=0, dragging=False, notice="", projector=False)
     assert len(sent) <= 58_000, where

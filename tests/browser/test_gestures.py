@@ -145,7 +145,7 @@ def test_playback_moves_everything_together_without_the_server(student, settings
     axes, sent = student.page.evaluate(ranges), len(frames)
     student.page.get_by_label("Speed").select_option("0.5")
     student.press("Play")
-    marks = "[...document.querySelectorAll('.marks')].map((svg) => svg.innerHTML)"
+    marks = "[...document.querySelectorAll('.marks.playing')].map((svg) => svg.innerHTML)"
     expect(student.page.locator(".readout")).to_contain_text(re.compile(r"Epoch [0-3] "))
     first = student.page.evaluate(marks)
     expect(student.page.locator(".readout")).to_contain_text(re.compile(r"Epoch (9|1\d) "))
