@@ -39,7 +39,7 @@ def main() -> None:
         for _ in range(2):
             shoot(student.nudge("Learning rate"), 1200)
 
-    palette = frames[-1].quantize(96)
+    palette = frames[-1].quantize(128, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(
         FOLDER / "tour.gif", save_all=True, append_images=rest, duration=milliseconds, loop=0
