@@ -7,6 +7,7 @@ from linreg_app.datasets.problem import Holdout
 from linreg_app.figures import bikeshare as figures
 from linreg_app.figures import data
 from linreg_app.figures.chart import Chart
+from linreg_app.notation import counted
 from linreg_app.results import bikeshare, by_hand, cached
 from linreg_app.stage import Button, Grid, Stage
 from linreg_app.ui import compare, controls, show, state
@@ -52,7 +53,7 @@ def build() -> Stage:
     elif view == "errors":
         panels += [figures.residuals(model), grids.worst_days(days)]
     stage = Stage(
-        caption(problem, "choose the features:"),
+        caption(problem, f"{counted(len(used), 'feature')} chosen"),
         verdicts.bikeshare(model, days, view),
         panels,
         buttons=[toggle(name, used) for name in OFFERED],
