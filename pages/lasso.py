@@ -36,7 +36,7 @@ def build() -> Stage:
 
     presets = [Button(f"{each:g}", {link.ALPHA: each}, each == alpha) for each in lasso.PRESETS]
     stage = Stage(
-        caption(problem, f"{scaling} features", "" if choice.fresh else choice.description),
+        caption(problem, f"{scaling} features", choice.description),
         verdicts.lasso(model, alpha, scores, plain, best_alpha),
         sliders=[Slider("Lasso alpha", link.ALPHA, alpha, log_stops(*lasso.slider_range(problem)))],
         buttons=[*presets, *choice.buttons(), *controls.pins(link.ALPHAS, alpha)],
