@@ -2,6 +2,7 @@
 
 from . import textbook
 from .arrays import IntVector, Matrix, Vector
+from .cross_validation import CrossValidation, cross_validate_lasso
 from .descent import Status, Trace, descend, starting_weights
 from .estimators import GradientDescentRegressor, Lasso, LassoCV, LinearRegression
 from .exact import LeastSquaresFit, least_squares
@@ -15,15 +16,7 @@ from .experiments import (
 )
 from .features import Scaling, fit_scaling, one_hot, polynomial, seasonal
 from .fits import LinearFit
-from .lasso import (
-    CrossValidation,
-    LassoKnots,
-    LassoPath,
-    alpha_max,
-    cross_validate_lasso,
-    lasso_knots,
-    lasso_path,
-)
+from .lasso import LassoKnots, LassoPath, alpha_max, lasso_knots, lasso_path
 from .metrics import r2_score, rmse
 from .objective import forward, loss, loss_gradient, with_ones
 from .splits import Split, split_rows

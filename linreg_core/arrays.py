@@ -13,6 +13,8 @@ Vector: TypeAlias = NDArray[np.floating]
 IntVector: TypeAlias = NDArray[np.intp]
 
 EPS = float(np.finfo(np.float64).eps)
+# This many floats stay in the processor's cache while they are worked on.
+CACHED_VALUES = 2**15
 
 
 def as_numbers(values: ArrayLike, name: str) -> Matrix:

@@ -1,4 +1,4 @@
-"""Perpendicular directions that span a changing set of vectors."""
+"""Perpendicular directions that span a growing set of vectors."""
 
 import math
 
@@ -69,32 +69,6 @@ class Basis:
         row[self.dimension + count] = 1
         np.multiply(row, 1 / length, out=self._space[count])
         self.rows = self._space[: count + 1]
-
-    def remove(self, member: int) -> float:
-        """Take out a member, and give its place to the last one.
-
-        Returns the length of the part of it that the others cannot make.
-        """
-        rows, column = self.rows, self.dimension + member
-        # Reflect the directions so that only the last of them uses this member.
-        mirror = rows[:, column].copy()
-        use = math.copysign(math.sqrt(mirror.dot(mirror)), mirror[-1])
-        mirror[-1] += use
-        image = mirror.dot(rows) / (use * mirror[-1])
-        self.rows = rows = rows[:-1]
-        rows -= mirror[:-1, None].dot(image[None, :])
-
-        last = self.dimension + len(rows)
-        rows[:, column] = rows[:, last]
-        rows[:, last] = 0
-        return 1 / abs(use)
-
-    def reset(self, vectors: Matrix) -> None:
-        """Start afresh with these rows as members. They must be independent."""
-        Q, T = np.linalg.qr(vectors.T)
-        self.rows = self._space[: len(vectors)]
-        self.rows[:] = 0
-        self.Q[:], self.W[:] = Q.T, invert_triangle(T).T
 
 
 def span(vectors: Matrix) -> Basis:

@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Matrix, Vector, as_matrix, as_numbers, as_rows
+from .cross_validation import Folds, cross_validate
 from .descent import descend, starting_weights
 from .exact import least_squares
 from .fits import LinearFit
-from .lasso import cross_validate, knots_of, lasso_knots, summarise_folds
+from .lasso import fit_of
 from .metrics import r2_score
-from .summary import merge
+from .summary import summarise
 from .surface import loss_surface
 
 
@@ -138,7 +139,7 @@ class Lasso(LinearEstimator):
         self.alpha = alpha
 
     def _solve(self, X: Matrix, y: Vector) -> LinearFit:
-        return lasso_knots(X, y, self.alpha).at(self.alpha)
+        return fit_of(summarise(X, y), self.alpha)
 
 
 class LassoCV(LinearEstimator):
@@ -149,7 +150,7 @@ class LassoCV(LinearEstimator):
         self.alphas = alphas
 
     def _solve(self, X: Matrix, y: Vector) -> LinearFit:
-        folds = summarise_folds(X, y, self.cv)
+        folds = Folds(X, y, self.cv)
         search = cross_validate(folds, self.alphas)
         self.alpha_, self.alphas_, self.losses_ = search.alpha, search.alphas, search.losses
-        return knots_of(merge(folds), search.alpha).at(search.alpha)
+        return fit_of(folds.whole(), search.alpha)

@@ -1,5 +1,6 @@
 """How the score changes as a model is given more features."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from .arrays import IntVector, Matrix, Vector, as_rows, as_vector, check_not_negative
 from .dependence import find_dependence, idle_directions
-from .homotopy import follow_features
+from .homotopy import LEEWAY, Homotopy
 from .metrics import check_target_varies
 from .splits import Split
 from .summary import Summary, summarise
@@ -50,7 +51,7 @@ class Sweep:
         if alpha == 0:
             weights = _least_squares_by_count(self.train, targets)
         else:
-            weights = follow_features(self.train, targets, float(alpha))
+            weights = lasso_by_count(self.train, float(alpha), self.true_weights)
         biases = y_means - weights @ self.train.x_mean
 
         def r2(rows: Summary, y_means: Vector, targets: Matrix, name: str) -> Vector:
@@ -91,6 +92,30 @@ def _least_squares_by_count(summary: Summary, targets: Matrix) -> Matrix:
     # The shortest weights have nothing along the directions that change no prediction.
     idle = idle_directions(dependence)
     return weights - ((weights @ idle.T) * (dependence.others <= last_column)) @ idle
+
+
+@np.errstate(over="ignore")
+def lasso_by_count(summary: Summary, alpha: float, true_weights: Vector | None = None) -> Matrix:
+    """Row k of the result (p, p) is the Lasso with k + 1 features, walked to from the row before.
+
+    With `true_weights`, its target leaves out what the later features put in.
+    """
+    m, p = summary.R.shape
+    if m < p and summary.spread.any():
+        # Of the many perfect fits, alpha alone picks one, and it must stand above rounding to.
+        narrowest = summary.spread[summary.spread > 0].min()
+        alpha = max(alpha, LEEWAY * narrowest * math.hypot(*summary.z))
+    lasso, weights = Homotopy(summary, alpha), np.empty((p, p))
+    later = None if true_weights is None else true_weights.copy()
+    for k in range(p):
+        lasso.admit(k)
+        if later is not None:
+            later[k] = 0
+            lasso.leave_out(later)
+        for _ in lasso.walk(short_cuts=k):
+            pass
+        weights[k] = lasso.weights()
+    return weights
 
 
 def prepare_sweep(split: Split, fresh: bool = False) -> Sweep:

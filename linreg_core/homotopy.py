@@ -1,6 +1,6 @@
 """The one Lasso algorithm: walk in a straight line from a solved problem to the one wanted.
 
-The Lasso minimises ½‖z - R w‖² + alpha ‖w‖₁. Give every feature two signed columns, x and -x,
+The Lasso minimises ½‖z - R w‖² + alpha ‖w‖₁. Give every feature two signed columns, -x and x,
 each with a weight of 0 or more. Call x · (z - R w) the pull on a column. At the minimum,
 
     a column in use has a pull of exactly alpha, and a weight of 0 or more;
@@ -18,10 +18,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import EPS, Matrix, Vector
-from .basis import Basis
+from .arrays import EPS, Vector
 from .dependence import noise_level
 from .summary import Summary
+from .tableau import Tableau
 
 # A pull must pass alpha by this share to count, so that tied columns do not take turns for ever.
 LEEWAY = 1e-9
@@ -32,144 +32,149 @@ TINY = 1e-300
 
 
 class Homotopy:
-    """The state of the walk. Signed column 2j is feature j, and 2j + 1 is its negative."""
+    """The state of the walk: the `margins` here, and those `ahead`, at the wanted problem.
+
+    Both list the p columns -x, then the p columns x, then the weight in each slot of the tableau.
+    """
 
     def __init__(self, summary: Summary, alpha: float) -> None:
-        m, p = summary.R.shape
-        self.alpha = alpha
-        self.columns = np.empty((2 * p, m))
-        self.columns[0::2], self.columns[1::2] = summary.R.T, -summary.R.T
-        self.spread, self.rounding = summary.spread.repeat(2), summary.rounding.repeat(2)
+        p = self.p = len(summary.spread)
+        self.alpha, self.spread, self.rounding = alpha, summary.spread, summary.rounding
         self.nearly_nothing = NEAR_REPEAT * self.spread + self.rounding / NEAR_REPEAT
+        self.tableau = Tableau(summary.R, summary.z)
+        n_slots = len(self.tableau.features)
+        # Pulls of alpha hold the fit in the top rows at z - alpha W 1, which is `top` times this.
+        self.to_fit = np.concatenate([[1], np.zeros(p), np.full(n_slots, -alpha)])
 
         leeway = LEEWAY * alpha + 16 * EPS * math.sqrt(summary.z @ summary.z) * self.spread
         # Later columns get a little more leeway, so the first of two equal columns is chosen.
-        self.pull_limits = alpha + leeway * (1 + np.arange(2 * p) / (2 * p))
-        self.margins = np.zeros(2 * p)
-
-        self.basis = Basis(dimension=m, capacity=min(m, p))
-        self._places = np.zeros(min(m, p), dtype=np.intp)
-        self.in_use = self._places[:0]
-        self._goal = np.full(m + min(m, p), -alpha, dtype=float)
+        self.pull_limits = alpha + leeway * (1 + np.arange(p) / p)
+        self.ahead = np.empty(2 * p + n_slots)
+        self._negatives_ahead, self._others_ahead = self.ahead[:p], self.ahead[p:]
+        self._look_ahead()
+        self.margins = self.ahead.copy()
+        # A margin counts as at least its floor, so one with an infinite floor is never first.
+        # That rules out the pulls on features that are in use, or not yet admitted.
+        self.floors = np.concatenate([np.full(2 * p, math.inf), np.full(n_slots, TINY)])
 
     def weights(self) -> Vector:
         """The weight of each feature at this point of the walk."""
-        signed = np.zeros(len(self.margins))
-        signed[self.in_use] = self.margins[self.in_use]
-        return signed[0::2] - signed[1::2]
+        return self.tableau.by_feature(self.margins[2 * self.p :])
 
-    def walk(self, z: Vector, n_features: int) -> Iterator[float]:
-        """Go to the solution for target z and the first `n_features`, pausing at each switch.
+    def admit_all(self, extra_alpha: float) -> None:
+        """Start with every feature, at an alpha so much higher that all their weights are zero."""
+        self.floors[:] = TINY
+        self.margins[: 2 * self.p] += extra_alpha
 
-        Each pause yields the share that is left of the way from the pause before.
+    def admit(self, feature: int) -> None:
+        """Let one more feature in, pretending that both its margins are zero.
+
+        That makes the last solution a solution still, and the walk corrects the pretence.
         """
-        m, n = len(z), 2 * n_features
-        columns, pull_limits, margins = self.columns[:n], self.pull_limits[:n], self.margins[:n]
-        self._goal[:m] = z
-        # Real problems take a few switches for each feature. The bound only rules out a hang.
-        for _ in range(1000 * len(self.columns)):
-            # With Q = W V for the columns V in use, pulls of alpha put the fit at a Q and the
-            # weights at a W, where a = Q z - alpha W 1. The rows hold Q and W side by side.
-            rows = self.basis.rows
-            solution = rows.dot(self._goal).dot(rows)
-            ahead = pull_limits - columns.dot(z - solution[:m])
-            ahead[self.in_use] = solution[m : m + len(rows)]
+        self.floors[feature] = self.floors[self.p + feature] = TINY
+        self.margins[feature] = self.margins[self.p + feature] = 0
 
-            urgency = ahead / np.maximum(margins, TINY)
-            first = int(urgency.argmin())
-            if ahead[first] >= 0:
+    def leave_out(self, amounts: Vector) -> None:
+        """Make z - R · amounts the target of the wanted problem."""
+        self.to_fit[1 : 1 + self.p] = -amounts
+        self._look_ahead()
+
+    def walk(self, short_cuts: int = 0) -> Iterator[float]:
+        """Go to the wanted problem, pausing at each switch to yield the share left of the way.
+
+        In the first `short_cuts` switches, a weight may pass straight through zero. That leaves
+        the line, so it is only for a caller who wants nothing but the end.
+        """
+        p, margins, ahead = self.p, self.margins, self.ahead
+        # Real problems take a few switches for each feature. The bound only rules out a hang.
+        for switches in range(1000 * len(margins)):
+            urgency = ahead / np.maximum(margins, self.floors)
+            first = urgency.argmin()
+            if urgency[first] >= 0:
                 margins[:] = ahead
                 return
-            above, below = max(margins.item(first), 0.0), -ahead.item(first)
-            left = below / (above + below)
-            margins *= left
-            margins += above / (above + below) * ahead
+            above, below, left = margins.item(first), -ahead.item(first), 1.0
+            if above > 0:
+                left = below / (above + below)
+                margins *= left
+                margins += above / (above + below) * ahead
             margins[first] = 0
             yield left
 
-            (place,) = (self.in_use == first).nonzero()
-            if len(place):
-                self._switch_out(place[0])
-            else:
-                self._switch_in(first, excess_pull=below)
+            slot = int(first) - 2 * p
+            if slot < 0:
+                self._switch_in(slot % p, -1.0 if first < p else 1.0, excess_pull=below)
+            elif not (switches < short_cuts and self._pass_through_zero(slot)):
+                self._switch_out(slot)
         raise ArithmeticError("The Lasso's columns keep switching in and out.")
 
-    def _switch_in(self, column: int, excess_pull: float) -> None:
-        row, length = self.basis.split(self.columns[column])
-        if length <= self.nearly_nothing[column] or self.basis.is_full:
-            recipe = -row[self.basis.dimension :][: len(self.in_use)]
-            noise = noise_level(
-                self.spread[column], self.rounding[column], recipe, self.rounding[self.in_use]
-            )
-            if length <= noise or self.basis.is_full:
-                if recipe.sum() <= 1 + LEEWAY:
-                    # It makes the same fit for no less penalty, so its excess is only rounding.
-                    self.pull_limits[column] += 2 * excess_pull
-                    return
-                self._make_room(column, recipe)
-                row, length = self.basis.split(self.columns[column])
-        self.basis.add(row, length)
-        self.in_use = self._places[: len(self.in_use) + 1]
-        self.in_use[-1] = column
+    def _look_ahead(self) -> None:
+        """Work out the margins that the wanted problem has with the columns now in use."""
+        tableau, limits = self.tableau, self.pull_limits
+        fit = tableau.top.dot(self.to_fit)
+        residuals = tableau.z + tableau.R @ self.to_fit[1 : 1 + self.p]
+        residuals[: len(fit)] -= fit
+        pulls, weights = residuals @ tableau.R, fit @ tableau.W[: len(fit)]
+        np.concatenate([limits + pulls, limits - pulls, weights], out=self.ahead)
 
-    def _make_room(self, column: int, recipe: Vector) -> None:
-        """Move weight to a column from those that make it up, until one of them has none left."""
-        weights = np.maximum(self.margins[self.in_use], TINY)
-        place = int((recipe / weights).argmax())
-        amount = weights[place] / recipe[place]
-        self.margins[self.in_use] -= amount * recipe
-        self.margins[column] = amount
-        self._switch_out(place)
+    def _add_fit(self, change: Vector) -> None:
+        """A quicker look, when the fit has changed by only this mix of the tableau's rows.
 
-    def _switch_out(self, place: int) -> None:
-        column = self.in_use[place]
-        self.margins[column] = self.pull_limits[column] - self.alpha
-        self.in_use[place] = self.in_use[-1]
-        self.in_use = self.in_use[:-1]
-        if self.basis.remove(place) < NEAR_REPEAT * self.spread[column]:
+        Its R part comes off the pulls, and its W part goes on the weights.
+        """
+        self._negatives_ahead -= change[1 : 1 + self.p]
+        self._others_ahead += change[1:]
+
+    def _switch_in(self, feature: int, sign: float, excess_pull: float) -> None:
+        p, tableau, weight = self.p, self.tableau, 0.0
+        recipe, length = tableau.split(feature)
+        if abs(length) <= self.nearly_nothing[feature] and abs(length) <= noise_level(
+            self.spread[feature], self.rounding[feature], recipe, self.rounding[tableau.features]
+        ):
+            if sign * recipe.sum() <= 1 + LEEWAY:
+                # It makes the same fit for no less penalty, so its excess is only rounding.
+                self.pull_limits[feature] += 2 * excess_pull
+                self.ahead[[feature, p + feature]] += 2 * excess_pull
+                return
+            weight = self._make_room(sign * recipe)
+            recipe, length = tableau.split(feature)
+        slot = tableau.add(feature, sign, recipe, length)
+        self.margins[2 * p + slot] = weight
+        self.floors[feature] = self.floors[p + feature] = math.inf
+        row = tableau.top[-1]
+        self._add_fit(row * row.dot(self.to_fit))
+
+    def _make_room(self, recipe: Vector) -> float:
+        """Trade the columns in a recipe for the one they make, until one of them is used up.
+
+        Returns the weight that the new column has by then.
+        """
+        weights = self.margins[2 * self.p :]
+        slot = int((recipe / np.maximum(weights, TINY)).argmax())
+        amount = max(weights.item(slot), 0.0) / recipe.item(slot)
+        weights -= amount * recipe
+        self._switch_out(slot)
+        return amount
+
+    def _switch_out(self, slot: int) -> None:
+        p, feature = self.p, self.tableau.features.item(slot)
+        row, length = self.tableau.remove(slot)
+        self._add_fit(row * -row.dot(self.to_fit))
+        self.margins[2 * p + slot] = self.ahead[2 * p + slot] = 0
+        self.floors[feature] = self.floors[p + feature] = TINY
+        if length < NEAR_REPEAT * self.spread.item(feature):
             # Huge recipes have just cancelled, and have taken their digits with them.
-            self.basis.reset(self.columns[self.in_use])
+            self.tableau.renew_recipes()
+            self._look_ahead()
 
-
-def largest_pull(summary: Summary) -> float:
-    """The largest pull while every weight is zero. No alpha from there up moves a weight."""
-    return float(np.abs(summary.z @ summary.R).max(initial=0))
-
-
-@np.errstate(over="ignore")
-def follow_alpha(summary: Summary, smallest_alpha: float) -> tuple[Vector, Matrix]:
-    """The alphas (k,) at which a column switches, from the top down, and the weights (k, p)."""
-    p = summary.R.shape[1]
-    alphas = [largest_pull(summary)]
-    weights: list[Vector] = [np.zeros(p)]
-    if smallest_alpha < alphas[0]:
-        lasso = Homotopy(summary, smallest_alpha)
-        way = alphas[0] - smallest_alpha
-        lasso.margins[:] = lasso.pull_limits + way - lasso.columns @ summary.z
-        for left in lasso.walk(summary.z, p):
-            way *= left
-            alphas.append(min(smallest_alpha + way, alphas[-1]))
-            weights.append(lasso.weights())
-        alphas.append(smallest_alpha)
-        weights.append(lasso.weights())
-    return np.array(alphas), np.array(weights)
-
-
-@np.errstate(over="ignore")
-def follow_features(summary: Summary, targets: Matrix, alpha: float) -> Matrix:
-    """Row k of the result (p, p) fits row k of `targets` (p, m) with the first k + 1 features.
-
-    A new column joins with a margin of zero, as if its pull were just alpha. That makes the last
-    solution a solution still, and the walk from it corrects the pretence.
-    """
-    if len(summary.R) < len(targets) and summary.spread.any():
-        # Of the many perfect fits, alpha alone picks one, and it must stand above rounding to.
-        narrowest = summary.spread[summary.spread > 0].min()
-        alpha = max(alpha, LEEWAY * narrowest * math.hypot(*summary.z))
-    lasso = Homotopy(summary, alpha)
-    weights = np.empty((len(targets), len(targets)))
-    for k, z in enumerate(targets):
-        for _ in lasso.walk(z, k + 1):
-            pass
-        weights[k] = lasso.weights()
-    return weights
+    def _pass_through_zero(self, slot: int) -> bool:
+        """Swap a column for its negative, if that one would have a weight above zero ahead."""
+        top, place = self.tableau.top, 2 * self.p + slot
+        amounts = self.tableau.W[: len(top), slot]
+        if self.ahead[place] + 2 * self.alpha * amounts.dot(amounts) >= 0:
+            return False
+        # Its pull goes from alpha to -alpha, and so stops holding the fit back.
+        self._add_fit((2 * self.alpha * amounts).dot(top))
+        self.tableau.change_sign(slot)
+        self.ahead[place] *= -1
+        return True

@@ -1,15 +1,21 @@
 """The Lasso, ‖y - Xw - b‖² / 2N + alpha ‖w‖₁, at every alpha at once."""
 
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Matrix, Vector, as_rows, as_vector, check_count, check_not_negative
+from .arrays import Matrix, Vector, as_rows, as_vector, check_not_negative
 from .fits import LinearFit
-from .homotopy import follow_alpha, largest_pull
-from .summary import Summary, merge, summarise
+from .homotopy import Homotopy
+from .summary import Summary, summarise
+
+# An alpha at which a weight leaves or reaches zero, and the weights (p,) there.
+Knot: TypeAlias = tuple[float, Vector]
 
 
 @dataclass(frozen=True)
@@ -23,107 +29,108 @@ class LassoPath:
 
 @dataclass(frozen=True)
 class LassoKnots:
-    """The model at each alpha where a weight leaves or reaches zero, from the top down.
+    """Every knot, from the top down, and the means that give the bias.
 
     Between two knots every weight moves in a straight line, so these give the whole path.
     """
 
-    knots: LassoPath
+    knots: tuple[Knot, ...]
+    x_mean: Vector
+    y_mean: float
 
     @property
     def alpha_max(self) -> float:
         """The smallest alpha that makes every weight zero."""
-        return float(self.knots.alphas[0])
+        return self.knots[0][0]
 
     def path(self, alphas: ArrayLike) -> LassoPath:
         """The model at each of these alphas, in the order given."""
-        alphas, knots = _as_alphas(alphas), self.knots
-        if alphas.min() < knots.alphas[-1]:
+        alphas, (smallest, _) = _as_alphas(alphas), self.knots[-1]
+        if alphas.min() < smallest:
             raise ValueError(
-                f"alpha {alphas.min():g} is below {knots.alphas[-1]:g}, where these knots end."
+                f"alpha {alphas.min():g} is below {smallest:g}, where these knots end."
             )
-        below = np.searchsorted(-knots.alphas, -alphas)
-        above = np.maximum(below - 1, 0)
-        gap = knots.alphas[above] - knots.alphas[below]
-        share = np.divide(alphas - knots.alphas[below], gap, out=0 * gap, where=gap > 0)
-        weights = (1 - share)[:, None] * knots.weights[below]
-        weights += share[:, None] * knots.weights[above]
-        biases = (1 - share) * knots.biases[below] + share * knots.biases[above]
-        return LassoPath(alphas, weights, biases)
+        return _path_through(self.knots, alphas, self.x_mean, self.y_mean)
 
     def at(self, alpha: float) -> LinearFit:
         """The model at one alpha."""
         check_not_negative(alpha, "alpha")
-        path = self.path([alpha])
-        return LinearFit(float(path.biases[0]), path.weights[0])
-
-
-@dataclass(frozen=True)
-class CrossValidation:
-    """The held-out loss at each of `alphas`, averaged over the folds, and the best `alpha`."""
-
-    alphas: Vector
-    losses: Vector
-    alpha: float
+        return _only_fit(self.path([alpha]))
 
 
 def alpha_max(X: ArrayLike, y: ArrayLike) -> float:
     """max |(x - x̄) · (y - ȳ)| / N over the features: the smallest alpha that zeroes them all."""
-    return largest_pull(summarise(*as_rows(X, y)))
+    return _largest_pull(summarise(*as_rows(X, y)))
 
 
+@np.errstate(over="ignore")
 def lasso_knots(X: ArrayLike, y: ArrayLike, smallest_alpha: float) -> LassoKnots:
     """The exact path for every alpha from `smallest_alpha` up. X is (N, p) and y is (N,)."""
     check_not_negative(smallest_alpha, "alpha")
-    return knots_of(summarise(*as_rows(X, y)), smallest_alpha)
+    summary = summarise(*as_rows(X, y))
+    knots = tuple(_follow_alpha(summary, float(smallest_alpha)))
+    return LassoKnots(knots, summary.x_mean, summary.y_mean)
 
 
 def lasso_path(X: ArrayLike, y: ArrayLike, alphas: ArrayLike | None = None) -> LassoPath:
     """The Lasso at each alpha: by default 100, from `alpha_max` down to a thousandth of it."""
     summary = summarise(*as_rows(X, y))
-    return _path_of(summary, _choose_alphas(summary, alphas))
+    return path_of(summary, choose_alphas(summary, alphas))
 
 
-def cross_validate_lasso(
-    X: ArrayLike, y: ArrayLike, cv: int = 5, alphas: ArrayLike | None = None
-) -> CrossValidation:
-    """Hold out each of `cv` runs of consecutive rows in turn, and fit the path to the rest."""
-    return cross_validate(summarise_folds(*as_rows(X, y), cv), alphas)
+@np.errstate(over="ignore")
+def path_of(summary: Summary, alphas: Vector) -> LassoPath:
+    knots = _follow_alpha(summary, float(alphas.min()))
+    return _path_through(knots, alphas, summary.x_mean, summary.y_mean)
 
 
-def knots_of(summary: Summary, smallest_alpha: float) -> LassoKnots:
-    alphas, weights = follow_alpha(summary, float(smallest_alpha))
-    return LassoKnots(LassoPath(alphas, weights, summary.bias_for(weights)))
+def fit_of(summary: Summary, alpha: float) -> LinearFit:
+    check_not_negative(alpha, "alpha")
+    return _only_fit(path_of(summary, np.array([alpha], dtype=float)))
 
 
-def summarise_folds(X: Matrix, y: Vector, cv: int) -> list[Summary]:
-    """Summarise `cv` runs of rows. If they cannot be equal, the first ones are a row longer."""
-    check_count(cv, "cv", least=2)
-    if len(y) < cv:
-        raise ValueError(f"{cv} folds need at least {cv} rows, but X has {len(y)} sample(s).")
-    size, spare = divmod(len(y), cv)
-    edges = [fold * size + min(fold, spare) for fold in range(cv + 1)]
-    return [summarise(X[start:stop], y[start:stop]) for start, stop in pairwise(edges)]
-
-
-def cross_validate(folds: list[Summary], alphas: ArrayLike | None) -> CrossValidation:
-    alphas = _choose_alphas(merge(folds), alphas)
-    losses = np.zeros(len(alphas))
-    for k, held_out in enumerate(folds):
-        path = _path_of(merge(folds[:k] + folds[k + 1 :]), alphas)
-        losses += held_out.loss(path.biases, path.weights) / len(folds)
-    # Of equally good alphas, the largest gives the simplest model.
-    return CrossValidation(alphas, losses, float(alphas[losses == losses.min()].max()))
-
-
-def _path_of(summary: Summary, alphas: Vector) -> LassoPath:
-    return knots_of(summary, float(alphas.min())).path(alphas)
-
-
-def _choose_alphas(summary: Summary, alphas: ArrayLike | None) -> Vector:
+def choose_alphas(summary: Summary, alphas: ArrayLike | None) -> Vector:
     if alphas is None:
-        return largest_pull(summary) * np.logspace(0, -3, 100)
+        return _largest_pull(summary) * np.logspace(0, -3, 100)
     return _as_alphas(alphas)
+
+
+def _follow_alpha(summary: Summary, smallest_alpha: float) -> Iterator[Knot]:
+    """Lower alpha from where the first weight moves. The last knot is at `smallest_alpha`."""
+    alpha = _largest_pull(summary)
+    yield alpha, np.zeros(len(summary.spread))
+    if smallest_alpha < alpha:
+        lasso, way = Homotopy(summary, smallest_alpha), alpha - smallest_alpha
+        lasso.admit_all(extra_alpha=way)
+        for left in lasso.walk():
+            way *= left
+            alpha = min(smallest_alpha + way, alpha)
+            yield alpha, lasso.weights()
+        yield smallest_alpha, lasso.weights()
+
+
+def _path_through(
+    knots: Iterable[Knot], alphas: Vector, x_mean: Vector, y_mean: float
+) -> LassoPath:
+    """Read each alpha off the line between the knots on either side of it, as they go by."""
+    order = np.argsort(alphas)
+    rising, weights = alphas[order], np.zeros((len(alphas), len(x_mean)))
+    as_list = rising.tolist()
+    for (above, weights_above), (below, weights_below) in pairwise(knots):
+        start, stop = bisect_left(as_list, below), bisect_left(as_list, above)
+        if start < stop:
+            share = (rising[start:stop, None] - below) / (above - below)
+            weights[order[start:stop]] = weights_below + share * (weights_above - weights_below)
+    return LassoPath(alphas, weights, y_mean - weights @ x_mean)
+
+
+def _largest_pull(summary: Summary) -> float:
+    """The largest pull while every weight is zero. No alpha from there up moves a weight."""
+    return float(np.abs(summary.z @ summary.R).max(initial=0))
+
+
+def _only_fit(path: LassoPath) -> LinearFit:
+    return LinearFit(float(path.biases[0]), path.weights[0])
 
 
 def _as_alphas(alphas: ArrayLike) -> Vector:

@@ -1,0 +1,119 @@
+"""A summary's triangle, kept turned so that the features in use fill only its top rows.
+
+Turning the rows changes no loss. When the r features in use are zero below row r, they can fit
+anything in the top rows and nothing in the rest, so least squares is just read off. A feature comes
+into use, or leaves it, by one more reflection of the rows.
+"""
+
+import math
+
+import numpy as np
+
+from .arrays import CACHED_VALUES, Matrix, Vector
+
+# The feature in a slot that is free.
+NOBODY = -1
+
+
+class Tableau:
+    """`rows` is [z | R | W], so that all three turn together, and `top` is its first r rows.
+
+    Each feature in use has a slot: a column of W, and an entry of `features` and of `signs`. Row i
+    of W is a recipe: how much of each, times its sign, makes 1 in row i and 0 in every other row.
+    W is zero in the free slots and below the top.
+    """
+
+    def __init__(self, R: Matrix, z: Vector) -> None:
+        m, p = R.shape
+        n_slots = min(m, p)
+        self.rows = np.zeros((m, 1 + p + n_slots))
+        self._data, self.W = self.rows[:, : 1 + p], self.rows[:, 1 + p :]
+        self.z, self.R = self._data[:, 0], self._data[:, 1:]
+        self.z[:], self.R[:] = z, R
+        self.top = self.rows[:0]
+        self.features, self.signs = np.full(n_slots, NOBODY), np.zeros(n_slots)
+        self._free_slots = list(reversed(range(n_slots)))
+        # R starts as a triangle, so from this row down every feature met so far is still zero.
+        self._depth = 0
+
+    def by_feature(self, in_slots: Vector) -> Vector:
+        """Each slot's value, times its sign, in the place of its feature (p,)."""
+        # The free slots write to a spare last place.
+        values = np.zeros(self.R.shape[1] + 1)
+        values[self.features] = self.signs * in_slots
+        return values[:NOBODY]
+
+    def split(self, feature: int) -> tuple[Vector, float]:
+        """The recipe that comes nearest to a feature, and the signed length of what it misses.
+
+        What it misses is gathered into the first row below the top, ready for `add`.
+        """
+        r = len(self.top)
+        if feature >= self._depth:
+            self._depth = feature + 1
+        below = slice(r, self._depth)
+        recipe = self.R[:r, feature] @ self.W[:r]
+        return recipe, _gather(self._data[below], self.R[below, feature], into=0)
+
+    def add(self, feature: int, sign: float, recipe: Vector, length: float) -> int:
+        """Put the feature that was just split to use, in a new top row. Returns its slot."""
+        r, slot = len(self.top), self._free_slots.pop()
+        self.features[slot], self.signs[slot] = feature, sign
+        # The feature less its recipe is `length` in this row, and 0 in every other.
+        self.W[r] = recipe / -length
+        self.W[r, slot] = sign / length
+        self.top = self.rows[: r + 1]
+        return slot
+
+    def remove(self, slot: int) -> tuple[Vector, float]:
+        """Free a slot.
+
+        Returns the row that leaves the top, with the recipe that it had, and the length of the
+        part of the slot's feature that the others cannot make.
+        """
+        r = len(self.top) - 1
+        # After this, only the last of the top rows has the feature in its recipe.
+        amount = _gather(self.top, self.W[: r + 1, slot], into=r)
+        row: Vector = self.rows[r].copy()
+        self.W[r] = self.W[:r, slot] = 0
+        self.top = self.rows[:r]
+        self.features[slot] = NOBODY
+        self._free_slots.append(slot)
+        return row, 1 / abs(amount)
+
+    def change_sign(self, slot: int) -> None:
+        self.signs[slot] *= -1
+        self.W[:, slot] *= -1
+
+    def renew_recipes(self) -> None:
+        """Work out W afresh, by adding the features in use again, each to its own slot."""
+        self.W[:], self.top = 0, self.rows[:0]
+        for slot in np.flatnonzero(self.features != NOBODY).tolist():
+            self._free_slots.append(slot)
+            self.add(self.features[slot], self.signs[slot], *self.split(self.features[slot]))
+
+
+def _gather(rows: Matrix, column: Vector, into: int) -> float:
+    """Reflect `rows` so that `column` is zero but in row `into` (Householder). Returns that."""
+    mirror = column.copy()
+    length = math.sqrt(mirror.dot(mirror))
+    if length == 0:
+        return 0.0
+    # Of the two signs, this is the one that adds without cancelling.
+    entry = mirror.item(into)
+    length = math.copysign(length, entry)
+    mirror[into] = entry + length
+    image = mirror @ rows
+    image /= length * (entry + length)
+    _subtract_product(rows, mirror[:, None], image[None, :])
+    return -length
+
+
+def _subtract_product(rows: Matrix, column: Matrix, row: Matrix) -> None:
+    """rows -= column · row, in pieces if it is large, so that no second large table is made."""
+    if rows.size <= CACHED_VALUES or len(rows) == 1:
+        rows -= column.dot(row)
+    else:
+        half = len(rows) // 2
+        _subtract_product(rows[:half], column[:half], row)
+        _subtract_product(rows[half:], column[half:], row)
