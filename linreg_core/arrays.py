@@ -102,7 +102,7 @@ def lengths(vectors: Matrix) -> Vector:
     return np.sqrt(squares)
 
 
-def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
-    """Runs of rows small enough to stay in the processor's cache while they are worked on."""
-    size = max(2**15 // n_columns, 2 * n_columns)
+def row_blocks(n_rows: int, n_columns: int, least: int = 1) -> Iterator[slice]:
+    """Runs of rows that fit in the processor's cache, unless that is fewer than `least` rows."""
+    size = max(CACHED_VALUES // n_columns, least, 1)
     return (slice(first, min(first + size, n_rows)) for first in range(0, n_rows, size))

@@ -1,83 +1,51 @@
-"""Perpendicular directions that span a growing set of vectors."""
+"""Perpendicular directions that span a growing set of vectors, by Gram and Schmidt's method."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
-from .arrays import Matrix, Vector
-
-
-def invert_triangle(T: Matrix) -> Matrix:
-    """T⁻¹ for an upper triangle, by halves: [[A, B], [0, C]]⁻¹ = [[A⁻¹, -A⁻¹BC⁻¹], [0, C⁻¹]].
-
-    numpy's own inverse cannot know about the zeros, and does several times the work.
-    """
-    if len(T) <= 32:
-        return np.linalg.inv(T)
-    half = len(T) // 2
-    inverse = np.zeros(T.shape)
-    first = inverse[:half, :half] = invert_triangle(T[:half, :half])
-    second = inverse[half:, half:] = invert_triangle(T[half:, half:])
-    inverse[:half, half:] = -first @ T[:half, half:] @ second
-    return inverse
+from .arrays import Vector
 
 
 class Basis:
-    """Orthonormal directions Q that span the member vectors V, and the recipe W with Q = W V.
-
-    `rows` holds Q and W side by side, one row for each direction, so that a single product mixes
-    directions and keeps their recipe in step. W has one column for each member; the columns
-    after those are zero, and wait for members to come.
-    """
+    """Orthonormal rows Q, and a triangle T whose column j gives member j in terms of them."""
 
     def __init__(self, dimension: int, capacity: int) -> None:
-        self.dimension = dimension
-        self._space = np.zeros((capacity, dimension + capacity))
-        self.rows = self._space[:0]
-
-    @property
-    def Q(self) -> Matrix:
-        return self.rows[:, : self.dimension]
-
-    @property
-    def W(self) -> Matrix:
-        return self.rows[:, self.dimension : self.dimension + len(self.rows)]
+        self._Q, self._T = np.empty((capacity, dimension)), np.zeros((capacity, capacity))
+        self.Q, self.T = self._Q[:0], self._T[:0, :0]
 
     @property
     def is_full(self) -> bool:
-        return len(self.rows) == len(self._space)
+        return len(self.Q) == len(self._Q)
 
-    def split(self, vector: Vector) -> tuple[Vector, float]:
-        """Gram-Schmidt: the part of `vector` that the members cannot make, and its length.
-
-        The part comes as a row: [vector - c V, -c], where c V is the nearest that they can make.
-        """
-        Q = self.Q
-        row = (-(Q @ vector)).dot(self.rows)
-        part = row[: self.dimension]
-        part += vector
-        before, after = vector.dot(vector), part.dot(part)
+    def split(self, vector: Vector) -> tuple[Vector, Vector, float]:
+        """vector = amounts · Q + rest. Returns the amounts, the rest and the rest's length."""
+        amounts = self.Q.dot(vector)
+        rest = vector - amounts.dot(self.Q)
+        before, after = vector.dot(vector), rest.dot(rest)
         # When most of it cancels, rounding leaves the rest askew, so go again.
-        while 0 < after < 0.5 * before and not self.is_full:
-            row -= (Q @ part).dot(self.rows)
-            before, after = after, part.dot(part)
-        return row, math.sqrt(after)
+        while 0 < after < 0.5 * before:
+            more = self.Q.dot(rest)
+            amounts += more
+            rest -= more.dot(self.Q)
+            before, after = after, rest.dot(rest)
+        return amounts, rest, math.sqrt(after)
 
-    def add(self, row: Vector, length: float) -> None:
+    def add(self, amounts: Vector, rest: Vector, length: float) -> None:
         """Make the vector that `split` was just given the last member."""
-        count = len(self.rows)
-        row[self.dimension + count] = 1
-        np.multiply(row, 1 / length, out=self._space[count])
-        self.rows = self._space[: count + 1]
+        r = len(self.Q)
+        self._Q[r], self._T[:r, r], self._T[r, r] = rest / length, amounts, length
+        self.Q, self.T = self._Q[: r + 1], self._T[: r + 1, : r + 1]
 
 
-def span(vectors: Matrix) -> Basis:
-    """The basis of independent rows, taken in order: the first k directions span the first k.
+def span(vectors: Iterable[Vector], count: int, dimension: int) -> Basis:
+    """The basis of independent vectors, taken in order: the first k directions span the first k.
 
     Unlike a QR factorisation, this never mixes entries of wildly different size that have
     nothing to do with one another.
     """
-    basis = Basis(vectors.shape[1], len(vectors))
+    basis = Basis(dimension, count)
     for vector in vectors:
         basis.add(*basis.split(vector))
     return basis

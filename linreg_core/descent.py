@@ -89,26 +89,32 @@ def _history(
     """The weights (k, p + 1) and losses (k,) after each of these numbers of epochs."""
     axes, stretch = surface.axes, surface.stretch
     position = axes @ start
-    errors = stretch * position - surface.aim
+    squared_errors = (stretch * position - surface.aim) ** 2
     bottom = np.divide(surface.aim, stretch, out=position.copy(), where=stretch > 1e-150)
 
     # Powers go through logarithms, because 1 - step loses a very small step altogether.
-    steps = np.minimum(learning_rate, LARGEST_ERROR) * 2 * stretch**2
+    steps = min(learning_rate, LARGEST_ERROR) * 2 * stretch**2
     shrink = np.minimum(steps, 2 - steps)
     log_factors = np.log1p(-np.minimum(shrink, 1 - 1e-16))[:, None]
     overshooting = slice(0, np.count_nonzero(steps > 1))
-    slow = slice(np.count_nonzero(steps > 0.001), None)
+
+    # Along an axis, the weights are at bottom + left · gap. A short way towards a far bottom,
+    # that would cancel, so there they are at position + (left - 1) · gap.
+    gaps = (position - bottom)[:, None]
+    is_far = (steps < 0.001) & (np.abs(bottom) > np.abs(position))
+    anchors = np.where(is_far, position, bottom)[:, None]
 
     weights, losses = np.empty((len(epochs), len(start))), np.empty(len(epochs))
-    for rows in row_blocks(len(epochs), len(start)):
-        # The floor keeps clear of the tiniest floats, on which processors are very slow.
-        exponents = np.maximum(log_factors * epochs[rows], -300)
+    for rows in row_blocks(len(epochs), len(start), least=len(start) // 8):
+        # The bounds keep clear of the tiniest floats, on which processors are very slow.
+        exponents = log_factors.dot(epochs[None, rows]).clip(-300.0, 300.0)
         left = np.exp(exponents)
+        losses[rows] = squared_errors @ left**2 + surface.floor
         left[overshooting] *= 1 - 2 * (epochs[rows] & 1)
-        done = 1 - left
-        done[slow] = -np.expm1(exponents[slow])
-        np.matmul((left * position[:, None] + done * bottom[:, None]).T, axes, out=weights[rows])
-        losses[rows] = errors**2 @ left**2 + surface.floor
+        left[is_far] = np.expm1(exponents[is_far])
+        left *= gaps
+        left += anchors
+        np.matmul(left.T, axes, out=weights[rows])
     if len(axes) < len(start):
         # With more weights than rows, part of the start lies along no axis, and never moves.
         weights += start - position @ axes

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Matrix, Vector, as_rows, lengths, row_blocks
-from .dependence import Dependence, find_dependence, shortest_weights
+from .dependence import Dependence, find_dependence
 from .doubled import doubled_sum, exact_product
 from .fits import LinearFit
+from .shortest import shortest_weights
 from .summary import SAFE_INFLATION, Summary, summarise
 
 # A table with up to this many values is always polished, since that costs next to nothing.
@@ -40,9 +41,9 @@ def least_squares(X: ArrayLike, y: ArrayLike, fit_intercept: bool = True) -> Lea
     kept, W = dependence.kept, dependence.W
 
     weights: Vector = np.zeros(X.shape[1])
-    weights[kept] = (dependence.Q @ summary.z) @ W
+    weights[kept] = dependence.along(summary.z) @ W
     bias = float(summary.bias_for(weights))
-    inflation = np.sum((W * summary.spread[kept]) ** 2)
+    inflation = np.vecdot(W.T, W.T) @ summary.spread[kept] ** 2
     # With more columns than rows the kept ones may overlap badly though all together do not.
     is_wide = X.shape[1] >= len(X)
     if X.size <= SMALL_TABLE or (inflation > SAFE_INFLATION and not is_wide):
@@ -51,9 +52,11 @@ def least_squares(X: ArrayLike, y: ArrayLike, fit_intercept: bool = True) -> Lea
         return LeastSquaresFit(bias, weights, len(kept), constant=(), redundant={})
 
     weights = shortest_weights(dependence, weights[kept])
+    # As Python's own numbers, which all the tuples can then share.
+    members = kept.astype(object)
     redundant = {
-        int(j): tuple(kept[dependence.recipes[:, j] != 0].tolist())
-        for j in dependence.others
+        int(j): tuple(members[recipe != 0].tolist())
+        for j, recipe in zip(dependence.others, dependence.recipes.T, strict=True)
         if summary.spread[j] > 0
     }
     constant = tuple(np.flatnonzero(summary.spread == 0).tolist())
@@ -74,7 +77,7 @@ def _polish(
     # Such a column can be centred without error, as all its values are close to its mean.
     is_far = np.abs(summary.x_mean) > 2 * math.sqrt(len(y)) * summary.spread
     shift = summary.x_mean * is_far
-    X = X - shift
+    X = X - shift if is_far.any() else X
     x_mean = X.mean(axis=0) * has_bias
     kept, W = dependence.kept, dependence.W
     bias, weights = summary.y_mean - x_mean @ weights, weights.copy()

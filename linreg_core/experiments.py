@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import IntVector, Matrix, Vector, as_rows, as_vector, check_not_negative
-from .dependence import find_dependence, idle_directions
+from .dependence import find_dependence
 from .homotopy import LEEWAY, Homotopy
 from .metrics import check_target_varies
+from .shortest import idle_directions
 from .splits import Split
 from .summary import Summary, summarise
 
@@ -83,7 +84,7 @@ def _least_squares_by_count(summary: Summary, targets: Matrix) -> Matrix:
     dependence = find_dependence(summary)
     kept, last_column = dependence.kept, np.arange(len(targets))[:, None]
     # The first columns span the first directions, so one basis serves every count.
-    coordinates = (targets @ dependence.Q.T) * (kept <= last_column)
+    coordinates = dependence.along(targets) * (kept <= last_column)
     if len(kept) == len(targets):
         return coordinates @ dependence.W
 

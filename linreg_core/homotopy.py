@@ -21,12 +21,10 @@ import numpy as np
 from .arrays import EPS, Vector
 from .dependence import noise_level
 from .summary import Summary
-from .tableau import Tableau
+from .tableau import NEAR_REPEAT, Tableau
 
 # A pull must pass alpha by this share to count, so that tied columns do not take turns for ever.
 LEEWAY = 1e-9
-# A column is nearly a repeat if the columns in use can make all but this share of it.
-NEAR_REPEAT = 1e-4
 # Stands in for a margin of zero in a division.
 TINY = 1e-300
 
@@ -41,7 +39,7 @@ class Homotopy:
         p = self.p = len(summary.spread)
         self.alpha, self.spread, self.rounding = alpha, summary.spread, summary.rounding
         self.nearly_nothing = NEAR_REPEAT * self.spread + self.rounding / NEAR_REPEAT
-        self.tableau = Tableau(summary.R, summary.z)
+        self.tableau = Tableau(summary)
         n_slots = len(self.tableau.features)
         # Pulls of alpha hold the fit in the top rows at z - alpha W 1, which is `top` times this.
         self.to_fit = np.concatenate([[1], np.zeros(p), np.full(n_slots, -alpha)])

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import EPS, Matrix, Vector, lengths, row_blocks
-from .basis import invert_triangle
+from .triangles import invert_triangle
 
 # Columns that overlap inflate rounding errors. Up to this factor, plain methods lose little.
 SAFE_INFLATION = 1e5
@@ -68,17 +68,19 @@ def summarise(X: Matrix, y: Vector, centre: bool = True) -> Summary:
     # Taking off a typical row first saves the digits of large, close values such as timestamps.
     # It is a median, so a constant column becomes exactly zero.
     sample = slice(None, None, n // 32 + 1)
-    typical = np.sort(np.column_stack([X[sample], y[sample]]), axis=0)
+    typical = _table(X[sample], y[sample])
+    typical.sort(axis=0)
     shift = typical[len(typical) // 2] * centre
+    shift[0] = 0
 
+    # Turning a block costs as much as turning the triangle so far, so a block is the taller.
+    runs = list(row_blocks(n, p + 2, least=2 * (p + 2)))
     # numpy is several times slower to repeat a short row than to subtract it ready repeated.
-    repeats = next(row_blocks(n, p + 2)).stop if p < 100 else 1
-    shifts = np.tile(np.append(0, shift), (repeats, 1))
+    shifts = shift[None, :].repeat(runs[0].stop if p < 100 and len(runs) > 1 else 1, axis=0)
 
     def blocks() -> Iterator[Matrix]:
-        for rows in row_blocks(n, p + 2):
-            table = np.empty((rows.stop - rows.start, p + 2))
-            table[:, 0], table[:, 1:-1], table[:, -1] = 1, X[rows], y[rows]
+        for rows in runs:
+            table = _table(X[rows], y[rows])
             table -= shifts[: len(table)]
             yield table if centre else table[:, 1:]
 
@@ -86,7 +88,7 @@ def summarise(X: Matrix, y: Vector, centre: bool = True) -> Summary:
     if not centre:
         triangle = np.pad(triangle, ((1, 0), (1, 0)))
         triangle[0, 0] = 1
-    return _read_triangle(triangle, shift, n)
+    return _read_triangle(triangle, shift[1:], n)
 
 
 def merge(parts: Sequence[Summary]) -> Summary:
@@ -105,15 +107,23 @@ def merge(parts: Sequence[Summary]) -> Summary:
     return _read_triangle(triangle, shift, sum(part.n_rows for part in parts))
 
 
+def _table(X: Matrix, y: Vector) -> Matrix:
+    """[1, X, y]."""
+    table = np.empty((len(y), X.shape[1] + 2))
+    table[:, 0], table[:, 1:-1], table[:, -1] = 1, X, y
+    return table
+
+
 def _read_triangle(triangle: Matrix, shift: Vector, n_rows: int) -> Summary:
     """The row of the ones holds the means. The rows below it hold the centred table."""
     mean = shift + triangle[0, 1:] / triangle[0, 0]
-    centred = triangle[1:, 1:] / math.sqrt(n_rows)
-    _check_range(mean, np.abs(centred).max(axis=0, initial=0))
-    R, z = centred[:, :-1], centred[:, -1].copy()
+    centred, scale = triangle[1:, 1:], 1 / math.sqrt(n_rows)
+    _check_range(mean, scale * np.abs(centred).max(axis=0, initial=0))
+    R, z = scale * centred[:, :-1], scale * centred[:, -1]
     spread = lengths(R.T)
     varying = varies(mean[:-1], spread)
-    return Summary(n_rows, mean[:-1], float(mean[-1]), R * varying, z, spread * varying)
+    R[:, ~varying] = 0
+    return Summary(n_rows, mean[:-1], float(mean[-1]), R, z, spread * varying)
 
 
 def _check_range(mean: Vector, variation: Vector) -> None:
@@ -142,7 +152,10 @@ def _triangle(blocks: Blocks, n_rows: int, n_features: int) -> Matrix:
 
 
 def _rotate(table: Matrix) -> Matrix:
-    return np.asarray(np.linalg.qr(table, mode="r"))
+    """The R of a QR factorisation, cleared below the diagonal in place to save a copy."""
+    triangle: Matrix = np.linalg.qr(table, mode="raw")[0].T[: table.shape[1]]
+    triangle[np.tri(len(triangle), table.shape[1], k=-1, dtype=bool)] = 0
+    return triangle
 
 
 @np.errstate(all="ignore")
@@ -158,13 +171,13 @@ def _triangle_from_products(blocks: Blocks) -> Matrix | None:
     except np.linalg.LinAlgError:
         return None
     inverse = invert_triangle(factor)
-    inflation = gram.diagonal() @ np.vecdot(inverse, inverse)
-    if not inflation < SAFE_INFLATION:
+    inflations = gram.diagonal() * np.vecdot(inverse, inverse)
+    if not inflations.sum() < SAFE_INFLATION:
         return None
 
     explained = pull @ inverse
     unexplained = products[-1, -1] - explained @ explained
-    if inflation * products[-1, -1] > SAFE_INFLATION * unexplained:
+    if inflations.max() * products[-1, -1] > SAFE_INFLATION * unexplained:
         # In a close fit that subtraction leaves few digits, so measure the residuals themselves.
         weights = inverse @ explained
         to_residuals = np.append(-weights, 1)
@@ -177,7 +190,7 @@ def _triangle_from_products(blocks: Blocks) -> Matrix | None:
         explained = factor @ weights + correction
         unexplained = squared_error - correction @ correction
 
-    triangle = np.zeros_like(products)
+    triangle = np.zeros(products.shape)
     triangle[:-1, :-1], triangle[:-1, -1] = factor, explained
     triangle[-1, -1] = math.sqrt(max(unexplained, 0))
     return triangle

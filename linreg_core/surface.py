@@ -1,13 +1,15 @@
 """The loss as a bowl over all possible weights."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Matrix, Vector, as_matrix, as_rows, as_vector, as_weights
 from .basis import span
-from .dependence import Dependence, find_dependence, shortest_weights
+from .dependence import Dependence, find_dependence
+from .shortest import busy_directions, shortest_weights
 from .summary import Summary, summarise
 
 
@@ -72,13 +74,7 @@ class LossSurface:
 def loss_surface(X: ArrayLike, y: ArrayLike) -> LossSurface:
     """Do all the work that depends on the number of rows. X is (N, p), with no column of ones."""
     summary = summarise(*as_rows(X, y))
-    dependence = find_dependence(summary)
-    weights: Vector = (dependence.Q @ summary.z) @ dependence.W
-    uphill = None
-    if len(weights) < len(summary.x_mean):
-        weights, uphill = shortest_weights(dependence, weights), _uphill(summary, dependence)
-    best_weights = np.concatenate([[summary.bias_for(weights)], weights])
-
+    best_weights, uphill = _bottom(summary)
     A, t = _small_problem(summary)
     U, stretch, axes = np.linalg.svd(A, full_matrices=False)
     aim = t @ U
@@ -99,9 +95,20 @@ def _small_problem(summary: Summary) -> tuple[Matrix, Vector]:
     return A, np.concatenate([[summary.y_mean], summary.z])
 
 
+def _bottom(summary: Summary) -> tuple[Vector, Matrix | None]:
+    """The best weights and, if they lie in a valley, the directions out of it."""
+    dependence = find_dependence(summary)
+    weights: Vector = dependence.along(summary.z) @ dependence.W
+    uphill = None
+    if len(dependence.others):
+        weights, uphill = shortest_weights(dependence, weights), _uphill(summary, dependence)
+    return np.concatenate([[summary.bias_for(weights)], weights]), uphill
+
+
 def _uphill(summary: Summary, dependence: Dependence) -> Matrix:
-    """Span the recipes of the columns, counting the column of ones among the ingredients."""
-    recipes = np.pad(dependence.recipes, ((1, 0), (1, 0)))
-    recipes[0, 0] = 1
-    recipes[0, 1:] = summary.x_mean - summary.x_mean[dependence.kept] @ dependence.recipes
-    return span(recipes).Q
+    """Span the busy directions, counting the column of ones among the kept columns."""
+    kept, others, mean = dependence.kept, dependence.others, summary.x_mean
+    of_ones = np.zeros(len(mean) + 1)
+    of_ones[0], of_ones[1 + others] = 1, mean[others] - mean[kept] @ dependence.recipes
+    of_features = (np.append(0, amounts) for amounts in busy_directions(dependence))
+    return span(chain([of_ones], of_features), len(kept) + 1, len(of_ones)).Q

@@ -10,7 +10,10 @@ import math
 import numpy as np
 
 from .arrays import CACHED_VALUES, Matrix, Vector
+from .summary import Summary
 
+# A feature is nearly a repeat if those in use can make all but this share of it.
+NEAR_REPEAT = 1e-4
 # The feature in a slot that is free.
 NOBODY = -1
 
@@ -23,16 +26,17 @@ class Tableau:
     W is zero in the free slots and below the top.
     """
 
-    def __init__(self, R: Matrix, z: Vector) -> None:
-        m, p = R.shape
+    def __init__(self, summary: Summary) -> None:
+        m, p = summary.R.shape
         n_slots = min(m, p)
         self.rows = np.zeros((m, 1 + p + n_slots))
         self._data, self.W = self.rows[:, : 1 + p], self.rows[:, 1 + p :]
         self.z, self.R = self._data[:, 0], self._data[:, 1:]
-        self.z[:], self.R[:] = z, R
+        self.z[:], self.R[:] = summary.z, summary.R
         self.top = self.rows[:0]
         self.features, self.signs = np.full(n_slots, NOBODY), np.zeros(n_slots)
         self._free_slots = list(reversed(range(n_slots)))
+        self._near_repeat = NEAR_REPEAT * summary.spread
         # R starts as a triangle, so from this row down every feature met so far is still zero.
         self._depth = 0
 
@@ -53,7 +57,13 @@ class Tableau:
             self._depth = feature + 1
         below = slice(r, self._depth)
         recipe = self.R[:r, feature] @ self.W[:r]
-        return recipe, _gather(self._data[below], self.R[below, feature], into=0)
+        length = _gather(self._data[below], self.R[below, feature], into=0)
+        if 0 < abs(length) < self._near_repeat[feature]:
+            # `add` will divide by this tiny length, so first make good the recipe's rounding.
+            for _ in range(2):
+                missed = self.R[:r, feature] - self.R[:r] @ self.by_feature(recipe)
+                recipe += missed @ self.W[:r]
+        return recipe, length
 
     def add(self, feature: int, sign: float, recipe: Vector, length: float) -> int:
         """Put the feature that was just split to use, in a new top row. Returns its slot."""

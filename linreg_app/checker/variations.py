@@ -121,7 +121,7 @@ def losses_at(runs: list[Variation], starts: Matrix, epochs: IntVector) -> Matri
     """(runs, epochs, starts): the mean squared error after these numbers of epochs."""
     to_errors = np.array([run.errors.T for run in runs])
     losses = np.empty((len(runs), len(epochs), len(starts)))
-    for block in row_blocks(len(epochs), starts.shape[1]):
+    for block in row_blocks(len(epochs), starts.shape[1], least=2 * starts.shape[1]):
         weights = weights_at(runs, starts, epochs[block])
         errors = weights.reshape(len(runs), -1, weights.shape[-1]) @ to_errors
         losses[:, block] = np.vecdot(errors, errors).reshape(weights.shape[:-1])

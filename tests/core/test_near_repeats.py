@@ -1,0 +1,54 @@
+"""Columns that nearly repeat need huge weights, and the fit survives only if those cancel well."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from pytest import approx
+
+import linreg_core as core
+from tests.core.oracles import seeds
+
+shapes = st.sampled_from([(60, 24), (150, 70), (400, 40)])
+
+
+def near_repeats(seed, n, p, has_exact_repeat):
+    """Copies of a few columns, each off by a share of 1e-9 to 1e-3, with R² at each count."""
+    random = np.random.default_rng(seed)
+    few = random.normal(size=(n, p // 3))
+    X = few[:, random.integers(p // 3, size=p)]
+    X += random.normal(size=(n, p)) * 10.0 ** random.integers(-9, -2, size=p)
+    y = few.sum(axis=1) + random.normal(size=n)
+    # Projecting on the columns gives the best fit with no weights to cancel.
+    Q, _ = np.linalg.qr(core.with_ones(X))
+    scores = np.cumsum((y @ Q[:, 1:]) ** 2) / (n * y.var())
+    if has_exact_repeat:
+        X, scores = np.insert(X, 1, X[:, 0], axis=1), np.insert(scores, 1, scores[0])
+    return X, y, scores
+
+
+@settings(max_examples=15)
+@given(seeds, shapes, st.booleans())
+def test_every_solver_reaches_the_least_loss(seed, shape, has_exact_repeat):
+    X, y, scores = near_repeats(seed, *shape, has_exact_repeat)
+    for model in core.LinearRegression(), core.Lasso(alpha=0):
+        assert model.fit(X, y).score(X, y) == approx(scores[-1], abs=1e-6)
+    assert 1 - core.loss_surface(X, y).best_loss / y.var() == approx(scores[-1], abs=1e-6)
+    assert core.least_squares(X, y).redundant == ({1: (0,)} if has_exact_repeat else {})
+
+
+@pytest.mark.parametrize("alpha", [0, 1e-20])
+@settings(max_examples=10)
+@given(seeds, shapes, st.booleans())
+def test_a_sweep_reaches_the_least_loss_at_every_count(alpha, seed, shape, has_exact_repeat):
+    X, y, scores = near_repeats(seed, *shape, has_exact_repeat)
+    assert_allclose(core.score_vs_features(core.Split(X, y, X, y), alpha).train, scores, atol=1e-6)
+
+
+@settings(max_examples=10)
+@given(seeds)
+def test_a_wide_table_is_fitted_perfectly_with_the_shortest_weights(seed):
+    X, y, _ = near_repeats(seed, 20, 300, has_exact_repeat=True)
+    shortest = np.linalg.lstsq(X - X.mean(axis=0), y - y.mean())[0]
+    assert_allclose(core.least_squares(X, y).weights, shortest, atol=1e-4 * np.abs(shortest).max())
