@@ -1,16 +1,13 @@
 """How the score changes as a model is given more features."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import IntVector, Matrix, Vector, as_rows, as_vector, check_not_negative
-from .dependence import find_dependence
-from .homotopy import LEEWAY, Homotopy
+from .arrays import IntVector, Matrix, Vector, as_rows, as_vector, check_not_negative, row_blocks
+from .by_count import LassoByCount, LeastSquaresByCount
 from .metrics import check_target_varies
-from .shortest import idle_directions
 from .splits import Split
 from .summary import Summary, summarise
 
@@ -48,75 +45,30 @@ class Sweep:
     def scores(self, alpha: float = 0.0) -> ScoreCurve:
         """R² at each count of features, for the Lasso or, at alpha 0, for least squares."""
         check_not_negative(alpha, "alpha")
-        y_means, targets = self._targets(self.train)
-        if alpha == 0:
-            weights = _least_squares_by_count(self.train, targets)
-        else:
-            weights = lasso_by_count(self.train, float(alpha), self.true_weights)
-        biases = y_means - weights @ self.train.x_mean
-
-        def r2(rows: Summary, y_means: Vector, targets: Matrix, name: str) -> Vector:
-            variances = np.vecdot(targets, targets)
-            check_target_varies(variances.min(), name)
-            errors = weights @ rows.R.T - targets
-            losses = (biases + weights @ rows.x_mean - y_means) ** 2 + np.vecdot(errors, errors)
-            scores: Vector = 1 - losses / variances
-            return scores
-
-        return ScoreCurve(
-            n_features=np.arange(1, len(weights) + 1),
-            train=r2(self.train, y_means, targets, "training"),
-            validation=r2(self.validation, *self._targets(self.validation), "validation"),
-        )
-
-    def _targets(self, rows: Summary) -> tuple[Vector, Matrix]:
-        """The summary's ȳ (p,) and z (p, m) for the problem at each count."""
-        whole = np.append(rows.y_mean, rows.z)
-        targets = np.tile(whole, (len(rows.x_mean), 1))
-        if self.true_weights is not None:
-            put_in = (np.vstack([rows.x_mean, rows.R]) * self.true_weights).T
-            targets[:-1] -= np.cumsum(put_in[:0:-1], axis=0)[::-1]
-        return targets[:, 0], targets[:, 1:]
+        fits = LassoByCount(self.train, float(alpha)) if alpha else LeastSquaresByCount(self.train)
+        p = len(self.train.spread)
+        counts, train, validation = np.arange(1, p + 1), np.empty(p), np.empty(p)
+        # A run of counts at a time, because the weights of them all would be p × p.
+        for run in row_blocks(p, p, least=len(self.train.z) // 8):
+            later = None
+            if self.true_weights is not None:
+                later = self.true_weights * (counts > counts[run, None])
+            weights = fits.weights(counts[run], later)
+            if later is not None:
+                # Putting the later features' part in the model is the same as taking it from y.
+                weights += later
+            biases = self.train.bias_for(weights)
+            train[run] = _r2(self.train, biases, weights, later, "training")
+            validation[run] = _r2(self.validation, biases, weights, later, "validation")
+        return ScoreCurve(counts, train, validation)
 
 
-def _least_squares_by_count(summary: Summary, targets: Matrix) -> Matrix:
-    """Row k of the result (p, p) is the shortest best fit of targets[k] by k + 1 features."""
-    dependence = find_dependence(summary)
-    kept, last_column = dependence.kept, np.arange(len(targets))[:, None]
-    # The first columns span the first directions, so one basis serves every count.
-    coordinates = dependence.along(targets) * (kept <= last_column)
-    if len(kept) == len(targets):
-        return coordinates @ dependence.W
-
-    weights = np.zeros((len(targets), len(targets)))
-    weights[:, kept] = coordinates @ dependence.W
-    # The shortest weights have nothing along the directions that change no prediction.
-    idle = idle_directions(dependence)
-    return weights - ((weights @ idle.T) * (dependence.others <= last_column)) @ idle
-
-
-@np.errstate(over="ignore")
-def lasso_by_count(summary: Summary, alpha: float, true_weights: Vector | None = None) -> Matrix:
-    """Row k of the result (p, p) is the Lasso with k + 1 features, walked to from the row before.
-
-    With `true_weights`, its target leaves out what the later features put in.
-    """
-    m, p = summary.R.shape
-    if m < p and summary.spread.any():
-        # Of the many perfect fits, alpha alone picks one, and it must stand above rounding to.
-        narrowest = summary.spread[summary.spread > 0].min()
-        alpha = max(alpha, LEEWAY * narrowest * math.hypot(*summary.z))
-    lasso, weights = Homotopy(summary, alpha), np.empty((p, p))
-    later = None if true_weights is None else true_weights.copy()
-    for k in range(p):
-        lasso.admit(k)
-        if later is not None:
-            later[k] = 0
-            lasso.leave_out(later)
-        for _ in lasso.walk(short_cuts=k):
-            pass
-        weights[k] = lasso.weights()
-    return weights
+def _r2(rows: Summary, biases: Vector, weights: Matrix, later: Matrix | None, name: str) -> Vector:
+    targets = rows.target_without(later)
+    variances = np.vecdot(targets, targets)
+    check_target_varies(variances.min(), name)
+    scores: Vector = 1 - rows.loss(biases, weights) / variances
+    return scores
 
 
 def prepare_sweep(split: Split, fresh: bool = False) -> Sweep:

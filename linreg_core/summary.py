@@ -49,6 +49,10 @@ class Summary:
         """b = ȳ - x̄·w, the best bias to go with weights (p,) or with each row of (k, p)."""
         return self.y_mean - weights @ self.x_mean
 
+    def target_without(self, weights: Matrix | None) -> Matrix:
+        """z - R w, for each row of weights (k, p): the target less what those weights put in."""
+        return self.z if weights is None else self.z - weights @ self.R.T
+
     def loss(self, bias: Vector, weights: Matrix) -> Vector:
         """The mean squared error of one model or of a stack. A sum of squares, never negative."""
         errors = weights @ self.R.T

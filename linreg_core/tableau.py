@@ -5,11 +5,10 @@ anything in the top rows and nothing in the rest, so least squares is just read 
 into use, or leaves it, by one more reflection of the rows.
 """
 
-import math
-
 import numpy as np
 
-from .arrays import CACHED_VALUES, Matrix, Vector
+from .arrays import Vector
+from .reflections import gather
 from .summary import Summary
 
 # A feature is nearly a repeat if those in use can make all but this share of it.
@@ -57,7 +56,7 @@ class Tableau:
             self._depth = feature + 1
         below = slice(r, self._depth)
         recipe = self.R[:r, feature] @ self.W[:r]
-        length = _gather(self._data[below], self.R[below, feature], into=0)
+        length = gather(self._data[below], self.R[below, feature], into=0)
         if 0 < abs(length) < self._near_repeat[feature]:
             # `add` will divide by this tiny length, so first make good the recipe's rounding.
             for _ in range(2):
@@ -83,7 +82,7 @@ class Tableau:
         """
         r = len(self.top) - 1
         # After this, only the last of the top rows has the feature in its recipe.
-        amount = _gather(self.top, self.W[: r + 1, slot], into=r)
+        amount = gather(self.top, self.W[: r + 1, slot], into=r)
         row: Vector = self.rows[r].copy()
         self.W[r] = self.W[:r, slot] = 0
         self.top = self.rows[:r]
@@ -101,29 +100,3 @@ class Tableau:
         for slot in np.flatnonzero(self.features != NOBODY).tolist():
             self._free_slots.append(slot)
             self.add(self.features[slot], self.signs[slot], *self.split(self.features[slot]))
-
-
-def _gather(rows: Matrix, column: Vector, into: int) -> float:
-    """Reflect `rows` so that `column` is zero but in row `into` (Householder). Returns that."""
-    mirror = column.copy()
-    length = math.sqrt(mirror.dot(mirror))
-    if length == 0:
-        return 0.0
-    # Of the two signs, this is the one that adds without cancelling.
-    entry = mirror.item(into)
-    length = math.copysign(length, entry)
-    mirror[into] = entry + length
-    image = mirror @ rows
-    image /= length * (entry + length)
-    _subtract_product(rows, mirror[:, None], image[None, :])
-    return -length
-
-
-def _subtract_product(rows: Matrix, column: Matrix, row: Matrix) -> None:
-    """rows -= column · row, in pieces if it is large, so that no second large table is made."""
-    if rows.size <= CACHED_VALUES or len(rows) == 1:
-        rows -= column.dot(row)
-    else:
-        half = len(rows) // 2
-        _subtract_product(rows[:half], column[:half], row)
-        _subtract_product(rows[half:], column[half:], row)

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog
 
 import linreg_core as core
-from linreg_core.experiments import lasso_by_count
+from linreg_core.by_count import LassoByCount
 from linreg_core.summary import summarise
 from tests.core.oracles import AWKWARD, awkward_problem, exact_least_squares, optimality_gap, seeds
 
@@ -83,7 +83,7 @@ def test_least_squares_sweeps_high_powers_and_seasons(n, scaling):
 def test_the_lasso_is_optimal_at_every_count(kind, seed, n, alpha):
     X, y = awkward_problem(kind, seed, n, p=25)
     summary = summarise(X, y)
-    all_weights = lasso_by_count(summary, alpha)
+    all_weights = LassoByCount(summary, alpha).weights(np.arange(X.shape[1]) + 1, later=None)
     assert not np.triu(all_weights, 1).any()
     for count, weights in enumerate(all_weights, start=1):
         bias = summary.bias_for(weights)
