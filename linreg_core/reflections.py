@@ -18,7 +18,7 @@ def gather(rows: Matrix, column: Vector, into: int) -> float:
     entry = mirror.item(into)
     length = math.copysign(length, entry)
     mirror[into] = entry + length
-    image = mirror @ rows
+    image = mirror.dot(rows)
     image /= length * (entry + length)
     _subtract_product(rows, mirror[:, None], image[None, :])
     return -length

@@ -29,8 +29,7 @@ class Tableau:
         m, p = summary.R.shape
         n_slots = min(m, p)
         self.rows = np.zeros((m, 1 + p + n_slots))
-        self._data, self.W = self.rows[:, : 1 + p], self.rows[:, 1 + p :]
-        self.z, self.R = self._data[:, 0], self._data[:, 1:]
+        self.z, self.R, self.W = self.rows[:, 0], self.rows[:, 1 : 1 + p], self.rows[:, 1 + p :]
         self.z[:], self.R[:] = summary.z, summary.R
         self.top = self.rows[:0]
         self.features, self.signs = np.full(n_slots, NOBODY), np.zeros(n_slots)
@@ -56,7 +55,7 @@ class Tableau:
             self._depth = feature + 1
         below = slice(r, self._depth)
         recipe = self.R[:r, feature] @ self.W[:r]
-        length = gather(self._data[below], self.R[below, feature], into=0)
+        length = gather(self.rows[below], self.R[below, feature], into=0)
         if 0 < abs(length) < self._near_repeat[feature]:
             # `add` will divide by this tiny length, so first make good the recipe's rounding.
             for _ in range(2):
