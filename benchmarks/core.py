@@ -25,11 +25,12 @@ Race = tuple[Call, dict[str, Call]]
 Rows = Callable[[], tuple[core.Matrix, core.Vector]]
 
 LESSON_ALPHAS = (0.01, 0.001, 0.0001)
-BARE = "tuned `lasso_path`"
-LASSO_SWEEPS = {
+LSTSQ_LOOP, BARE = "loop of `lstsq`", "tuned `lasso_path`"
+LASSO_SWEEPS: dict[str, Callable[..., object]] = {
     "loop of `Lasso`": peers.lasso_sweep,
     "tuned `Lasso`": peers.warm_lasso_sweep,
     BARE: peers.bare_lasso_sweep,
+    f"{BARE}, tol 1e-8": partial(peers.bare_lasso_sweep, tol=1e-8, max_iter=10**6),
 }
 
 
@@ -66,16 +67,14 @@ def riders() -> tuple[core.Matrix, core.Vector]:
     return core.fit_scaling(split.X_train, "standardised").apply(split.X_train), split.y_train
 
 
-def least_squares_sweep(fresh: bool, size: tuple[int, int] = (100, 99)) -> Race:
-    split = lesson(*size)
-    peer = {"loop of `lstsq`": lambda: peers.lstsq_sweep(split, fresh)}
-    return lambda: core.prepare_sweep(split, fresh).scores(0), peer
-
-
-def lasso_sweep(fresh: bool, alpha: float, peer: str, size: tuple[int, int] = (100, 99)) -> Race:
-    split = lesson(*size)
-    rival = partial(LASSO_SWEEPS[peer], split, fresh, alpha)
-    return lambda: core.prepare_sweep(split, fresh).scores(alpha), {peer: rival}
+def sweep(fresh: bool, alpha: float, peer: str, draws: int, n: int = 100, p: int = 99) -> Race:
+    """Several draws, because the number of switches differs a good deal from one to the next."""
+    splits = [lesson(n, p, seed) for seed in range(draws)]
+    rival = partial(LASSO_SWEEPS[peer], alpha=alpha) if alpha else peers.lstsq_sweep
+    return (
+        lambda: [core.prepare_sweep(split, fresh).scores(alpha) for split in splits],
+        {peer: lambda: [rival(split, fresh) for split in splits]},
+    )
 
 
 def bands(alpha: float) -> Race:
@@ -122,21 +121,27 @@ def descent(rows: Rows, epochs: int, prepared: bool = False) -> Race:
     )
 
 
+def last_product(rows: Rows, epochs: int) -> Race:
+    """The floor for any closed form: turning ready positions along the axes into weights."""
+    axes = core.loss_surface(*rows()).axes
+    positions = np.ones((epochs, len(axes)))
+    return lambda: positions @ axes, descent(rows, epochs)[1]
+
+
 def sized(make: Callable[..., tuple[core.Matrix, core.Vector]], n: int, p: int) -> tuple[str, Rows]:
     return f"{n:,} × {p}", partial(make, n, p)
 
 
 def sweep_jobs() -> Iterator[Job]:
-    for fresh, mode in ((True, "Sweep, new problems"), (False, "Sweep, one problem")):
-        yield Job(f"{mode}, least squares", "40×", partial(least_squares_sweep, fresh))
-        for peer, target in zip(LASSO_SWEEPS, ("10×", "3×", "3×"), strict=True):
+    for fresh, mode in ((True, "10 sweeps, new problems"), (False, "10 sweeps, one problem")):
+        yield Job(f"{mode}, least squares", "40×", partial(sweep, fresh, 0, LSTSQ_LOOP, 10))
+        for peer, target in zip(LASSO_SWEEPS, ("10×", "3×", "3×", ""), strict=True):
             for alpha in LESSON_ALPHAS:
-                race = partial(lasso_sweep, fresh, alpha, peer)
-                yield Job(f"{mode}, alpha {alpha}", target, race)
+                yield Job(f"{mode}, alpha {alpha}", target, partial(sweep, fresh, alpha, peer, 10))
     for n, p in ((100, 300), (500, 300)):
         name = f"Sweep, new problems, {n} × {p}"
-        yield Job(f"{name}, least squares", "", partial(least_squares_sweep, True, (n, p)))
-        yield Job(f"{name}, alpha 0.001", "", partial(lasso_sweep, True, 0.001, BARE, (n, p)))
+        yield Job(f"{name}, least squares", "", partial(sweep, True, 0, LSTSQ_LOOP, 1, n, p))
+        yield Job(f"{name}, alpha 0.001", "", partial(sweep, True, 0.001, BARE, 1, n, p))
     yield Job("Bands of 30 draws, alpha 0.001", "", partial(bands, 0.001))
 
 
@@ -166,11 +171,14 @@ def least_squares_jobs() -> Iterator[Job]:
 
 
 def descent_jobs() -> Iterator[Job]:
-    for n, p, epochs in ((120, 1, 1000), (120, 1, 100_000), (100, 99, 1000), (17_000, 50, 1000)):
+    for n, p in ((120, 1), (2000, 20), (17_000, 50), (100, 20), (500, 50), (2000, 100), (100, 99)):
         size, rows = sized(synthetic, n, p)
-        name = f"Descent, {size}, {epochs:,} epochs"
-        yield Job(name, "40×", partial(descent, rows, epochs))
-        yield Job(f"{name}, surface ready", "", partial(descent, rows, epochs, prepared=True))
+        for epochs in 1000, 10_000:
+            yield Job(f"Descent, {size}, {epochs:,} epochs", "40×", partial(descent, rows, epochs))
+        ready = partial(descent, rows, 1000, prepared=True)
+        yield Job(f"Descent, {size}, 1,000 epochs, surface ready", "", ready)
+    name = "Descent, 100 × 99, 1,000 epochs, only the last product"
+    yield Job(name, "", partial(last_product, partial(synthetic, 100, 99), 1000))
 
 
 def bikeshare_jobs() -> Iterator[Job]:

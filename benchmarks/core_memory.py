@@ -9,27 +9,33 @@ from collections.abc import Callable
 import linreg_core as core
 from benchmarks.timing import print_table
 
-SHAPES = ((17_000, 50), (1_000_000, 20), (20_000, 500), (3_000, 1_000), (100, 99), (200, 2_000))
-JOBS: dict[str, Callable[[core.Matrix, core.Vector], object]] = {
-    "Least squares": core.least_squares,
-    "Descent": lambda X, y: core.GradientDescentRegressor(1e-4, 1000).fit(X, y),
-    "Lasso path": core.lasso_path,
-    "Cross-validation": core.cross_validate_lasso,
+TALL = ((17_000, 50), (1_000_000, 20), (20_000, 500), (3_000, 1_000), (1_500, 1_000))
+SQUARE_AND_WIDE = ((1_000, 1_000), (500, 1_000), (200, 2_000), (50, 5_000), (100, 99))
+JOBS: dict[str, Callable[[core.Split], object]] = {
+    "Least squares": lambda s: core.least_squares(s.X_train, s.y_train),
+    "Descent": lambda s: core.GradientDescentRegressor(1e-4, 1000).fit(s.X_train, s.y_train),
+    "Lasso path": lambda s: core.lasso_path(s.X_train, s.y_train),
+    "Cross-validation": lambda s: core.cross_validate_lasso(s.X_train, s.y_train),
+    "Sweep": core.score_vs_features,
+    "Lasso sweep": lambda s: core.score_vs_features(s, alpha=0.05),
 }
 
 
-def multiples(n_rows: int, n_features: int) -> list[str]:
-    split = core.make_linear_data(n_rows, 0, n_features, 0.2, seed=7, n_useful=20)
-    cells = []
-    for job in JOBS.values():
-        tracemalloc.start()
-        result = job(split.X_train, split.y_train)
-        kept, peak = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-        del result
-        cells.append(f"{(peak - kept) / split.X_train.nbytes:.2f}×")
-    return [f"{n_rows:,} × {n_features:,}", *cells]
+def peak_multiple(job: str, n_rows: int, n_features: int) -> float:
+    """A sweep's input includes as many validation rows as training rows."""
+    n_val = n_rows if job.lower().endswith("sweep") else 0
+    split = core.make_linear_data(n_rows, n_val, n_features, 0.2, seed=7, n_useful=20)
+    tracemalloc.start()
+    result = JOBS[job](split)
+    kept, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    del result
+    return (peak - kept) / (split.X_train.nbytes + split.X_val.nbytes)
 
 
 if __name__ == "__main__":
-    print_table(["Rows × features", *JOBS], (multiples(*shape) for shape in SHAPES))
+    rows = (
+        [f"{n:,} × {p:,}", *(f"{peak_multiple(job, n, p):.2f}×" for job in JOBS)]
+        for n, p in TALL + SQUARE_AND_WIDE
+    )
+    print_table(["Rows × features", *JOBS], rows)

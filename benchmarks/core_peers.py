@@ -72,11 +72,14 @@ def warm_lasso_sweep(split: Split, fresh: bool, alpha: float) -> list[tuple[floa
 
 
 @config_context(assume_finite=True, skip_parameter_validation=True)
-def bare_lasso_sweep(split: Split, fresh: bool, alpha: float) -> list[tuple[float, float]]:
+def bare_lasso_sweep(
+    split: Split, fresh: bool, alpha: float, **stopping: float
+) -> list[tuple[float, float]]:
     """The same without the estimator: the most direct public way to scikit-learn's solver."""
 
     def solve(X: Matrix, y: Vector, gram: Matrix, start: Vector) -> Vector:
         settings = {"precompute": gram, "Xy": y @ X, "copy_X": False, "check_input": False}
+        settings |= stopping
         return linear_model.lasso_path(X, y, alphas=[alpha], coef_init=start, **settings)[1][:, 0]
 
     return _warm_sweep(split, fresh, solve)

@@ -96,7 +96,7 @@ def _history(
     steps = min(learning_rate, LARGEST_ERROR) * 2 * stretch**2
     shrink = np.minimum(steps, 2 - steps)
     log_factors = np.log1p(-np.minimum(shrink, 1 - 1e-16))[:, None]
-    overshooting = slice(0, np.count_nonzero(steps > 1))
+    n_overshooting = np.count_nonzero(steps > 1)
 
     # Along an axis, the weights are at bottom + left · gap. A short way towards a far bottom,
     # that would cancel, so there they are at position + (left - 1) · gap.
@@ -106,12 +106,15 @@ def _history(
 
     weights, losses = np.empty((len(epochs), len(start))), np.empty(len(epochs))
     for rows in row_blocks(len(epochs), len(start), least=len(start) // 8):
+        exponents = log_factors.dot(epochs[None, rows])
         # The bounds keep clear of the tiniest floats, on which processors are very slow.
-        exponents = log_factors.dot(epochs[None, rows]).clip(-300.0, 300.0)
-        left = np.exp(exponents)
+        exponents.clip(-300.0, 300.0, out=exponents)
+        left_less_one = np.expm1(exponents[is_far])
+        left = np.exp(exponents, out=exponents)
         losses[rows] = squared_errors @ left**2 + surface.floor
-        left[overshooting] *= 1 - 2 * (epochs[rows] & 1)
-        left[is_far] = np.expm1(exponents[is_far])
+        if n_overshooting:
+            left[:n_overshooting] *= 1 - 2 * (epochs[rows] & 1)
+        left[is_far] = left_less_one
         left *= gaps
         left += anchors
         np.matmul(left.T, axes, out=weights[rows])

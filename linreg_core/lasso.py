@@ -69,7 +69,7 @@ def lasso_knots(X: ArrayLike, y: ArrayLike, smallest_alpha: float) -> LassoKnots
     check_not_negative(smallest_alpha, "alpha")
     summary = summarise(*as_rows(X, y))
     knots = tuple(_follow_alpha(summary, float(smallest_alpha)))
-    return LassoKnots(knots, summary.x_mean, summary.y_mean)
+    return LassoKnots(knots, summary.x_mean.copy(), summary.y_mean)
 
 
 def lasso_path(X: ArrayLike, y: ArrayLike, alphas: ArrayLike | None = None) -> LassoPath:

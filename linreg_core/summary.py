@@ -25,7 +25,7 @@ Blocks = Callable[[], Iterator[Matrix]]
 
 @dataclass(frozen=True)
 class Summary:
-    """loss(b, w) = (b + x̄·w - ȳ)² + ‖R w - z‖².
+    """loss(b, w) = (b + x̄·w - ȳ)² + ‖R w - z‖², from the `table` [[1, x̄, ȳ], [0, R, z]].
 
     R is (m, p) and upper triangular, z is (m,), and m is at most p + 1. They stand in for the
     centred features and target: RᵀR is the features' covariance and ‖z‖² the target's variance.
@@ -33,11 +33,24 @@ class Summary:
     """
 
     n_rows: int
-    x_mean: Vector
-    y_mean: float
-    R: Matrix
-    z: Vector
+    table: Matrix
     spread: Vector
+
+    @property
+    def x_mean(self) -> Vector:
+        return self.table[0, 1:-1]
+
+    @property
+    def y_mean(self) -> float:
+        return float(self.table[0, -1])
+
+    @property
+    def R(self) -> Matrix:
+        return self.table[1:, 1:-1]
+
+    @property
+    def z(self) -> Vector:
+        return self.table[1:, -1]
 
     @property
     def rounding(self) -> Vector:
@@ -97,13 +110,11 @@ def summarise(X: Matrix, y: Vector, centre: bool = True) -> Summary:
 
 def merge(parts: Sequence[Summary]) -> Summary:
     """The summary of all the parts' rows together, without going back to the rows."""
-    shift = np.append(parts[0].x_mean, parts[0].y_mean)
+    shift = parts[0].table[0, 1:]
 
     def table_of(part: Summary) -> Matrix:
-        table = np.zeros((len(part.z) + 1, len(shift) + 1))
-        table[0, 0], table[0, 1:-1], table[0, -1] = 1, part.x_mean, part.y_mean
+        table = part.table.copy()
         table[0, 1:] -= shift
-        table[1:, 1:-1], table[1:, -1] = part.R, part.z
         return math.sqrt(part.n_rows) * table
 
     table = np.vstack([table_of(part) for part in parts])
@@ -121,13 +132,14 @@ def _table(X: Matrix, y: Vector) -> Matrix:
 def _read_triangle(triangle: Matrix, shift: Vector, n_rows: int) -> Summary:
     """The row of the ones holds the means. The rows below it hold the centred table."""
     mean = shift + triangle[0, 1:] / triangle[0, 0]
-    centred, scale = triangle[1:, 1:], 1 / math.sqrt(n_rows)
-    _check_range(mean, scale * np.abs(centred).max(axis=0, initial=0))
-    R, z = scale * centred[:, :-1], scale * centred[:, -1]
+    _check_range(mean, np.abs(triangle[1:, 1:]).max(axis=0, initial=0) / math.sqrt(n_rows))
+    table = triangle / math.sqrt(n_rows)
+    table[0, 0], table[0, 1:] = 1, mean
+    R = table[1:, 1:-1]
     spread = lengths(R.T)
     varying = varies(mean[:-1], spread)
     R[:, ~varying] = 0
-    return Summary(n_rows, mean[:-1], float(mean[-1]), R, z, spread * varying)
+    return Summary(n_rows, table, spread * varying)
 
 
 def _check_range(mean: Vector, variation: Vector) -> None:

@@ -10,7 +10,7 @@ from .arrays import Matrix, Vector, as_matrix, as_rows, as_vector, as_weights
 from .basis import span
 from .dependence import Dependence, find_dependence
 from .shortest import busy_directions, shortest_weights
-from .summary import Summary, summarise
+from .summary import SAFE_INFLATION, Summary, summarise
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,18 @@ class LossSurface:
 def loss_surface(X: ArrayLike, y: ArrayLike) -> LossSurface:
     """Do all the work that depends on the number of rows. X is (N, p), with no column of ones."""
     summary = summarise(*as_rows(X, y))
-    best_weights, uphill = _bottom(summary)
     A, t = _small_problem(summary)
     U, stretch, axes = np.linalg.svd(A, full_matrices=False)
     aim = t @ U
     missed = t - U @ aim
+
+    if SAFE_INFLATION * stretch[-1] ** 2 > stretch[0] ** 2:
+        weights = _bottom_from_axes(summary.z, U, stretch, axes)
+        uphill = axes if len(axes) < len(axes.T) else None
+    else:
+        del U  # It can be as large as the data.
+        weights, uphill = _bottom_from_columns(summary)
+    best_weights = np.concatenate([[summary.bias_for(weights)], weights])
     return LossSurface(summary, best_weights, axes, stretch, aim, float(missed @ missed), uphill)
 
 
@@ -90,19 +97,27 @@ def stability_limit(X: ArrayLike) -> float:
 
 def _small_problem(summary: Summary) -> tuple[Matrix, Vector]:
     """A = [[1, x̄], [0, R]] and t = [ȳ, z]: a few rows with the loss of all the real ones."""
-    A = np.zeros((len(summary.z) + 1, len(summary.x_mean) + 1))
-    A[0, 0], A[0, 1:], A[1:, 1:] = 1, summary.x_mean, summary.R
-    return A, np.concatenate([[summary.y_mean], summary.z])
+    return summary.table[:, :-1], summary.table[:, -1]
 
 
-def _bottom(summary: Summary) -> tuple[Vector, Matrix | None]:
-    """The best weights and, if they lie in a valley, the directions out of it."""
+def _bottom_from_axes(z: Vector, U: Matrix, stretch: Vector, axes: Matrix) -> Vector:
+    """The shortest best weights (p,), where no axis is too flat to divide by its stretch.
+
+    The bias makes up for any ȳ. So solve for the ȳ that needs no bias: that leaves only the weights
+    to be kept short, and a large ȳ cannot cost them digits.
+    """
+    for_z, for_mean = (np.array([z @ U[1:], U[0]]) / stretch) @ axes
+    weights: Vector = for_z[1:] - for_z[0] / for_mean[0] * for_mean[1:]
+    return weights
+
+
+def _bottom_from_columns(summary: Summary) -> tuple[Vector, Matrix | None]:
+    """The shortest best weights (p,) and, if they lie in a valley, the directions out of it."""
     dependence = find_dependence(summary)
     weights: Vector = dependence.along(summary.z) @ dependence.W
-    uphill = None
-    if len(dependence.others):
-        weights, uphill = shortest_weights(dependence, weights), _uphill(summary, dependence)
-    return np.concatenate([[summary.bias_for(weights)], weights]), uphill
+    if len(dependence.others) == 0:
+        return weights, None
+    return shortest_weights(dependence, weights), _uphill(summary, dependence)
 
 
 def _uphill(summary: Summary, dependence: Dependence) -> Matrix:

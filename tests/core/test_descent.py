@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
 
 import linreg_core as core
-from tests.core.oracles import awkward_problem, plain_problem, seeds
+from tests.core.oracles import awkward_problem, exact_least_squares, plain_problem, seeds
 
 shares_of_limit = st.sampled_from([1e-7, 0.01, 0.5, 0.9, 0.999, 1.01, 1.5, 30])
 
@@ -64,6 +64,24 @@ def test_the_surface_has_the_loss_and_curvature_of_the_rows(seed, n):
     assert surface.loss_at(W[0]) == approx(core.loss(y, A @ W[0]))
     assert_allclose(surface.hessian, 2 / n * A.T @ A, atol=1e-11)
     assert_allclose(surface.curvatures, np.linalg.eigvalsh(2 / n * A.T @ A), atol=1e-11)
+
+
+@given(seeds, st.sampled_from([(1, 3), (4, 9), (5, 4), (30, 4)]), st.sampled_from([0, 2000]))
+def test_the_bottom_is_the_shortest_least_squares_fit_however_high_the_target(seed, shape, x_shift):
+    X, y = plain_problem(seed, *shape)
+    X, y = X + x_shift, y + 1e9
+    bias, weights = exact_least_squares(X, y)
+    assert_allclose(core.loss_surface(X, y).best_weights, [bias, *weights], rtol=1e-9, atol=1e-11)
+
+
+@pytest.mark.parametrize("rate", [1e-12, 1e-4])
+def test_the_history_keeps_its_digits_when_the_bottom_is_very_far_or_very_near_zero(rate):
+    X, y = plain_problem(seed=0)
+    X = core.fit_scaling(X, "standardised").apply(X)
+    assert_follows_the_plain_loop(X, 1e9 * y, rate)
+    near = core.loss_surface(X, 1e-15 * y)
+    (last,) = core.descend(near, rate, 10**15, keep=[10**15]).weights
+    assert_allclose(last, near.best_weights, rtol=1e-9)
 
 
 @pytest.mark.parametrize("n", [30, 3000])

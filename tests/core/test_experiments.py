@@ -48,6 +48,28 @@ def test_a_sweep_equals_a_separate_fit_at_each_count(n, p, alpha, fresh):
     assert_allclose([curve.train, curve.validation], expected, rtol=1e-7, atol=1e-7)
 
 
+@pytest.mark.parametrize("fresh", [False, True])
+@pytest.mark.parametrize("alpha", [0, 0.003])
+def test_a_sweep_too_wide_to_score_at_once_equals_a_separate_fit_at_each_count(alpha, fresh):
+    split = core.make_linear_data(8, 10, 300, 0.2, seed=2)
+    curve = core.prepare_sweep(split, fresh).scores(alpha)
+    expected = scores_one_by_one(split, solver(alpha), fresh)
+    assert_allclose([curve.train, curve.validation], expected, rtol=1e-7, atol=1e-7)
+
+
+@settings(max_examples=10)
+@given(st.sampled_from(["repeats", "sums", "uniform"]), seeds, st.sampled_from([4, 7, 20]))
+def test_least_squares_sweeps_dependent_columns_of_wildly_different_scale(kind, seed, n):
+    X, y = awkward_problem(kind, seed, n, p=7)
+    assume(np.ptp(y) > 0)
+    random = np.random.default_rng(seed)
+    scales = 2.0 ** random.integers(-25, 25, size=7)
+    split = core.Split(X * scales, y, random.normal(size=(9, 7)) * scales, random.normal(size=9))
+    curve = core.score_vs_features(split)
+    expected = scores_one_by_one(split, exact_least_squares)
+    assert_allclose([curve.train, curve.validation], expected, rtol=1e-8, atol=1e-8)
+
+
 @settings(max_examples=20)
 @given(st.sampled_from(["repeats", "dummies", "ties", "sums"]), seeds, st.integers(3, 12))
 def test_least_squares_sweeps_past_repeated_and_constant_columns(kind, seed, n):

@@ -84,6 +84,14 @@ def test_the_path_ends_at_least_squares(seed):
     assert_allclose(core.lasso_knots(X, y, 0).at(0).predict(X), core.least_squares(X, y).predict(X))
 
 
+@given(seeds, st.lists(st.sampled_from([0, 1e-3, 0.02, 0.3, 1, 50]), min_size=1, max_size=8))
+def test_stored_knots_give_the_same_path_at_repeated_and_unsorted_alphas(seed, alphas):
+    X, y = plain_problem(seed, p=7)
+    path, from_knots = core.lasso_path(X, y, alphas), core.lasso_knots(X, y, 0).path(alphas)
+    assert_allclose(from_knots.weights, path.weights, atol=1e-8)
+    assert_allclose(from_knots.biases, path.biases, atol=1e-8)
+
+
 def test_the_default_path_has_100_decreasing_alphas():
     X, y = plain_problem(seed=0)
     path = core.lasso_path(X, y)
