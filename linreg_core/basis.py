@@ -9,11 +9,12 @@ from .arrays import Vector
 
 
 class Basis:
-    """Orthonormal rows Q, and a triangle T whose column j gives member j in terms of them."""
+    """Orthonormal rows Q, and an upper `triangle` whose column j makes member j from them."""
 
     def __init__(self, dimension: int, capacity: int) -> None:
-        self._Q, self._T = np.empty((capacity, dimension)), np.zeros((capacity, capacity))
-        self.Q, self.T = self._Q[:0], self._T[:0, :0]
+        self._Q = np.empty((capacity, dimension))
+        self._triangle = np.zeros((capacity, capacity))
+        self.Q, self.triangle = self._Q[:0], self._triangle[:0, :0]
 
     @property
     def is_full(self) -> bool:
@@ -35,8 +36,8 @@ class Basis:
     def add(self, amounts: Vector, rest: Vector, length: float) -> None:
         """Make the vector that `split` was just given the last member."""
         r = len(self.Q)
-        self._Q[r], self._T[:r, r], self._T[r, r] = rest / length, amounts, length
-        self.Q, self.T = self._Q[: r + 1], self._T[: r + 1, : r + 1]
+        self._Q[r], self._triangle[:r, r], self._triangle[r, r] = rest / length, amounts, length
+        self.Q, self.triangle = self._Q[: r + 1], self._triangle[: r + 1, : r + 1]
 
 
 def span(vectors: Iterable[Vector], count: int, dimension: int) -> Basis:

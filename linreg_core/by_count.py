@@ -1,8 +1,8 @@
 """The fit with the first feature, the first two, and so on, each made from the one before.
 
 Both classes give `weights(counts, later)`, to be called for each run of counts in turn. Row i of
-the result (k, p) uses the first counts[i] features. Its target is z - R · later[i], or z itself
-if `later` is None.
+the result (k, p) uses the first counts[i] features. For a new problem at each count, row i of
+`later` holds the true weights of the features after those, and the target is z - R · later[i].
 """
 
 import math
@@ -11,9 +11,12 @@ import numpy as np
 
 from .arrays import IntVector, Matrix
 from .dependence import find_dependence
-from .homotopy import LEEWAY, Homotopy
-from .shortest import Shortener
+from .homotopy import Homotopy, allow_overflow
+from .shortest import GrowingShortener
 from .summary import Summary
+
+# The least alpha that rounding cannot drown, as a share of the pull that a feature can have.
+FAINTEST_ALPHA = 1e-9
 
 
 class LeastSquaresByCount:
@@ -21,13 +24,12 @@ class LeastSquaresByCount:
 
     def __init__(self, summary: Summary) -> None:
         self.summary, self.dependence = summary, find_dependence(summary)
-        self.shortener = Shortener(self.dependence) if len(self.dependence.others) else None
+        self.shortener = GrowingShortener(self.dependence) if len(self.dependence.others) else None
 
     def weights(self, counts: IntVector, later: Matrix | None) -> Matrix:
-        dependence = self.dependence
-        fit = dependence.along(self.summary.target_without(later))
-        weights: Matrix = (fit * (dependence.kept < counts[:, None])) @ dependence.W
-        return weights if self.shortener is None else self.shortener.shorten(counts, weights)
+        fit = self.dependence.fit(self.summary.target_without(later), counts)
+        weights = self.dependence.solve(fit)
+        return weights if self.shortener is None else self.shortener.shortest(counts, fit, weights)
 
 
 class LassoByCount:
@@ -36,18 +38,19 @@ class LassoByCount:
     def __init__(self, summary: Summary, alpha: float) -> None:
         m, p = summary.R.shape
         if m < p and summary.spread.any():
-            # Of the many perfect fits, alpha alone picks one, and it must stand above rounding to.
+            # Only alpha chooses among the many perfect fits, so keep it above rounding.
             narrowest = summary.spread[summary.spread > 0].min()
-            alpha = max(alpha, LEEWAY * narrowest * math.hypot(*summary.z))
+            alpha = max(alpha, FAINTEST_ALPHA * narrowest * math.hypot(*summary.z))
         self.lasso = Homotopy(summary, alpha)
 
-    @np.errstate(over="ignore")
+    @allow_overflow
     def weights(self, counts: IntVector, later: Matrix | None) -> Matrix:
         lasso, weights = self.lasso, np.empty((len(counts), self.lasso.p))
         for i, count in enumerate(counts.tolist()):
             lasso.admit(feature=count - 1)
             if later is not None:
                 lasso.leave_out(later[i])
+            # Short cuts could go round in a circle, so there are only so many.
             for _ in lasso.walk(short_cuts=count):
                 pass
             weights[i] = lasso.weights()

@@ -38,8 +38,10 @@ class Folds:
         return merge(self._parts) if self._parts else summarise(self.X, self.y)
 
     def only(self, fold: int) -> Summary:
+        if self._parts:
+            return self._parts[fold]
         run = self.runs[fold]
-        return self._parts[fold] if self._parts else summarise(self.X[run], self.y[run])
+        return summarise(self.X[run], self.y[run], only_to_score=True)
 
     def without(self, fold: int) -> Summary:
         if self._parts:

@@ -15,26 +15,56 @@ NOISE_SHARE = 1e-11
 
 
 @dataclass(frozen=True)
-class Dependence:
-    """The r columns of a summary that are `kept`, since each brings something new, and the rest.
+class KeptColumns:
+    """The r columns of a summary's R that each bring something new: R[:, kept] = Qᵀ T.
 
-    The `others` are constant or redundant. R[:, others] = R[:, kept] @ `recipes` (r, p - r), and
-    no column draws on a later one.
-
-    The rows of `Q` (r, m) are orthonormal, and the first k of them span the first k kept columns.
-    It is None where the axes do that already. Row i of `W` (r, r) makes direction i from the kept
-    columns, so the best weights for those alone are `along(z) @ W`.
+    The rows of `Q` (r, m) are orthonormal directions, and `T` (r, r) is an upper triangle, so the
+    first k directions span the first k kept columns. Q is None if R's own first r rows serve.
+    `W` is the inverse of Tᵀ. It shows how far rounding can move each weight.
     """
 
+    R: Matrix
     kept: IntVector
-    others: IntVector
-    recipes: Matrix
     Q: Matrix | None
+    T: Matrix
     W: Matrix
 
-    def along(self, vectors: Matrix) -> Matrix:
-        """How far a vector (m,), or each row of a stack, goes along each of the r directions."""
-        return vectors[..., : len(self.kept)] if self.Q is None else vectors @ self.Q.T
+    @property
+    def n_columns(self) -> int:
+        return int(self.R.shape[1])
+
+    def fit(self, targets: Matrix, counts: IntVector | None = None) -> Matrix:
+        """The best fit to a target (m,), or to each row of a stack, as amounts of the directions.
+
+        With `counts`, row i may use only the first counts[i] columns.
+        """
+        amounts = targets[..., : len(self.kept)] if self.Q is None else targets @ self.Q.T
+        return amounts if counts is None else amounts * (self.kept < counts[:, None])
+
+    def predictions(self, fit: Matrix) -> Matrix:
+        """A fit as a value for each of R's rows, or for the first r if there is no Q."""
+        return fit if self.Q is None else fit @ self.Q
+
+    def solve(self, fit: Matrix) -> Matrix:
+        """The weights (r,) of the kept columns that make a fit, or a row for each row of fits."""
+        return solve_triangle(self.T, fit.T).T
+
+    def spread_out(self, kept_weights: Matrix) -> Matrix:
+        """The same weights for all p columns, with 0 for those that are not kept."""
+        weights = np.zeros((*kept_weights.shape[:-1], self.n_columns))
+        weights[..., self.kept] = kept_weights
+        return weights
+
+
+@dataclass(frozen=True)
+class Dependence(KeptColumns):
+    """The `others` are constant or redundant: R[:, others] = R[:, kept] @ `recipes` (r, p - r).
+
+    No column draws on a later one.
+    """
+
+    others: IntVector
+    recipes: Matrix
 
 
 def noise_level(
@@ -46,22 +76,20 @@ def noise_level(
 
 def find_dependence(summary: Summary) -> Dependence:
     """Go through the columns in order, keeping each that is more than noise from those before."""
-    kept, Q, W = _leading_columns(summary) or _columns_one_by_one(summary)
-    is_other = np.ones(len(summary.spread), dtype=bool)
-    is_other[kept] = False
+    columns = _leading_columns(summary) or _columns_one_by_one(summary)
+    is_other = np.ones(columns.n_columns, dtype=bool)
+    is_other[columns.kept] = False
     (others,) = is_other.nonzero()
-    found = Dependence(kept, others, np.empty((len(kept), len(others))), Q, W)
+    recipes = np.empty((len(columns.kept), len(others)))
     for run in row_blocks(len(others), len(summary.z) + 1):
-        columns = others[run]
-        recipes = (found.along(summary.R[:, columns].T) * (kept < columns[:, None])) @ W
-        found.recipes[:, run] = _pruned(recipes, columns, summary, found).T
-    return found
+        recipes[:, run] = _recipes_for(others[run], columns, summary).T
+    return Dependence(**vars(columns), others=others, recipes=recipes)
 
 
-def _leading_columns(summary: Summary) -> tuple[IntVector, None, Matrix] | None:
+def _leading_columns(summary: Summary) -> KeptColumns | None:
     """The usual case at one stroke: the first columns, as many as have room, are independent.
 
-    R is a triangle already, so their directions are the axes.
+    R is a triangle already, so its own rows are their directions.
     """
     rank = min(summary.R.shape)
     T, spread, rounding = summary.R[:rank, :rank], summary.spread[:rank], summary.rounding[:rank]
@@ -75,10 +103,10 @@ def _leading_columns(summary: Summary) -> tuple[IntVector, None, Matrix] | None:
             noise = noise_level(spread[run], 0, W[run] * new_parts[run, None], rounding)
             if not (new_parts[run] > noise).all():
                 return None
-    return np.arange(rank), None, W
+    return KeptColumns(summary.R, np.arange(rank), None, T, W)
 
 
-def _columns_one_by_one(summary: Summary) -> tuple[IntVector, Matrix, Matrix]:
+def _columns_one_by_one(summary: Summary) -> KeptColumns:
     R, spread, rounding = summary.R, summary.spread, summary.rounding
     basis = Basis(len(R), min(R.shape))
     kept = np.zeros(0, dtype=np.intp)
@@ -86,32 +114,34 @@ def _columns_one_by_one(summary: Summary) -> tuple[IntVector, Matrix, Matrix]:
         if basis.is_full:
             break
         amounts, rest, length = basis.split(R[:, j].copy())
-        recipe = solve_triangle(basis.T, amounts)
+        recipe = solve_triangle(basis.triangle, amounts)
         if length > noise_level(spread[j], rounding[j], recipe, rounding[kept]):
             basis.add(amounts, rest, length)
             kept = np.append(kept, j)
-    return kept, basis.Q, invert_triangle(basis.T).T
+    return KeptColumns(R, kept, basis.Q, basis.triangle, invert_triangle(basis.triangle).T)
 
 
-def _pruned(recipes: Matrix, columns: IntVector, summary: Summary, found: Dependence) -> Matrix:
-    """The recipes (k, r) of these columns, without the ingredients that rounding alone put there.
+def _recipes_for(others: IntVector, columns: KeptColumns, summary: Summary) -> Matrix:
+    """The recipes (k, r) of these columns, without the ingredients that rounding alone puts there.
 
     Left in, they would name the wrong columns, and a trace of a tiny column in the recipe of a
     huge one would throw the shortest weights far off.
     """
-    R, rounding, kept = summary.R, summary.rounding, found.kept
-    members = R[:, : len(kept)] if found.Q is None else R[:, kept]
-    # What a recipe fails to make shows how noisy its column really is.
-    missed = lengths(recipes @ members.T - R[:, columns].T) * recipes.any(axis=1)
-    noise = 10 * missed + rounding[columns] + np.abs(recipes) @ rounding[kept]
-    is_needed = np.abs(recipes) > np.outer(noise, lengths(found.W.T))
+    R, rounding, kept = summary.R, summary.rounding, columns.kept
+    members, wanted = columns.T if columns.Q is None else R[:, kept], R[:, others].T
+    recipes = columns.solve(columns.fit(wanted, counts=others))
+    # What a recipe fails to make shows, to within a factor of ten, how noisy its column really is.
+    missed = lengths(recipes @ members.T - wanted) * recipes.any(axis=1)
+    noise = 10 * missed + rounding[others] + np.abs(recipes) @ rounding[kept]
+    # Noise can move an amount by up to its own length times that of the ingredient's column of W.
+    is_needed = np.abs(recipes) > np.outer(noise, lengths(columns.W.T))
     for i in np.flatnonzero((~is_needed & (recipes != 0)).any(axis=1)):
-        needed, column = np.flatnonzero(is_needed[i]), R[:, columns[i]]
+        needed = np.flatnonzero(is_needed[i])
         ingredients, amounts = members[:, needed], recipes[i, needed]
-        if np.linalg.norm(ingredients @ amounts - column) > rounding[columns[i]]:
+        if np.linalg.norm(ingredients @ amounts - wanted[i]) > rounding[others[i]]:
             scale = summary.spread[kept[needed]]
-            amounts = np.linalg.lstsq(ingredients / scale, column)[0] / scale
-        if np.linalg.norm(ingredients @ amounts - column) <= noise[i]:
+            amounts = np.linalg.lstsq(ingredients / scale, wanted[i])[0] / scale
+        if np.linalg.norm(ingredients @ amounts - wanted[i]) <= noise[i]:
             recipes[i] = 0
             recipes[i, needed] = amounts
     return recipes

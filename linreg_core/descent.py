@@ -29,6 +29,10 @@ Status: TypeAlias = Literal["converged", "crawling", "oscillating", "diverged"]
 LARGEST_ERROR = 1e74
 # A difference below this share of the whole does not show on a chart.
 VISIBLE = 0.01
+# Below this stretch an axis is level, and has no bottom to go to.
+LEVEL = 1e-150
+# Below this share of the way in an epoch, an axis is slow.
+SLOW_STEP = 0.001
 
 
 @dataclass(frozen=True)
@@ -90,10 +94,11 @@ def _history(
     axes, stretch = surface.axes, surface.stretch
     position = axes @ start
     squared_errors = (stretch * position - surface.aim) ** 2
-    bottom = np.divide(surface.aim, stretch, out=position.copy(), where=stretch > 1e-150)
+    bottom = np.divide(surface.aim, stretch, out=position.copy(), where=stretch > LEVEL)
 
-    # Powers go through logarithms, because 1 - step loses a very small step altogether.
+    # A rate above the cap gets no further than epoch 0, and would only overflow.
     steps = min(learning_rate, LARGEST_ERROR) * 2 * stretch**2
+    # |1 - step| = 1 - shrink. Its powers go through log1p, which does not lose a tiny step.
     shrink = np.minimum(steps, 2 - steps)
     log_factors = np.log1p(-np.minimum(shrink, 1 - 1e-16))[:, None]
     n_overshooting = np.count_nonzero(steps > 1)
@@ -101,10 +106,11 @@ def _history(
     # Along an axis, the weights are at bottom + left · gap. A short way towards a far bottom,
     # that would cancel, so there they are at position + (left - 1) · gap.
     gaps = (position - bottom)[:, None]
-    is_far = (steps < 0.001) & (np.abs(bottom) > np.abs(position))
+    is_far = (steps < SLOW_STEP) & (np.abs(bottom) > np.abs(position))
     anchors = np.where(is_far, position, bottom)[:, None]
 
     weights, losses = np.empty((len(epochs), len(start))), np.empty(len(epochs))
+    # Each run reads all the axes, so with many of them it must be long enough to be worth that.
     for rows in row_blocks(len(epochs), len(start), least=len(start) // 8):
         exponents = log_factors.dot(epochs[None, rows])
         # The bounds keep clear of the tiniest floats, on which processors are very slow.
@@ -113,11 +119,12 @@ def _history(
         left = np.exp(exponents, out=exponents)
         losses[rows] = squared_errors @ left**2 + surface.floor
         if n_overshooting:
+            # The steepest axes come first, and are on the far side after each odd epoch.
             left[:n_overshooting] *= 1 - 2 * (epochs[rows] & 1)
         left[is_far] = left_less_one
-        left *= gaps
-        left += anchors
-        np.matmul(left.T, axes, out=weights[rows])
+        positions = np.multiply(left, gaps, out=left)
+        positions += anchors
+        np.matmul(positions.T, axes, out=weights[rows])
     if len(axes) < len(start):
         # With more weights than rows, part of the start lies along no axis, and never moves.
         weights += start - position @ axes

@@ -40,8 +40,7 @@ def least_squares(X: ArrayLike, y: ArrayLike, fit_intercept: bool = True) -> Lea
     dependence = find_dependence(summary)
     kept, W = dependence.kept, dependence.W
 
-    weights: Vector = np.zeros(X.shape[1])
-    weights[kept] = dependence.along(summary.z) @ W
+    weights = dependence.spread_out(dependence.solve(dependence.fit(summary.z)))
     bias = float(summary.bias_for(weights))
     inflation = np.vecdot(W.T, W.T) @ summary.spread[kept] ** 2
     # With more columns than rows the kept ones may overlap badly though all together do not.
@@ -51,7 +50,7 @@ def least_squares(X: ArrayLike, y: ArrayLike, fit_intercept: bool = True) -> Lea
     if len(kept) == X.shape[1]:
         return LeastSquaresFit(bias, weights, len(kept), constant=(), redundant={})
 
-    weights = shortest_weights(dependence, weights[kept])
+    weights = shortest_weights(dependence, summary.z, weights[kept])
     # As Python's own numbers, which all the tuples can then share.
     members = kept.astype(object)
     redundant = {

@@ -48,7 +48,8 @@ class Sweep:
         fits = LassoByCount(self.train, float(alpha)) if alpha else LeastSquaresByCount(self.train)
         p = len(self.train.spread)
         counts, train, validation = np.arange(1, p + 1), np.empty(p), np.empty(p)
-        # A run of counts at a time, because the weights of them all would be p × p.
+        # A run of counts at a time, because the weights of them all would be p × p. Each run reads
+        # the whole triangle, so it must be long enough to be worth that.
         for run in row_blocks(p, p, least=len(self.train.z) // 8):
             later = None
             if self.true_weights is not None:
@@ -63,11 +64,11 @@ class Sweep:
         return ScoreCurve(counts, train, validation)
 
 
-def _r2(rows: Summary, biases: Vector, weights: Matrix, later: Matrix | None, name: str) -> Vector:
-    targets = rows.target_without(later)
+def _r2(part: Summary, biases: Vector, weights: Matrix, later: Matrix | None, name: str) -> Vector:
+    targets = part.target_without(later)
     variances = np.vecdot(targets, targets)
     check_target_varies(variances.min(), name)
-    scores: Vector = 1 - rows.loss(biases, weights) / variances
+    scores: Vector = 1 - part.loss(biases, weights) / variances
     return scores
 
 
@@ -89,7 +90,8 @@ def prepare_sweep(split: Split, fresh: bool = False) -> Sweep:
         if split.true_weights is None:
             raise ValueError("A new problem at each count needs the true weights of the data.")
         true_weights = as_vector(split.true_weights, "true_weights", length=p).copy()
-    return Sweep(summarise(X_train, y_train), summarise(X_val, y_val), true_weights)
+    train, validation = summarise(X_train, y_train), summarise(X_val, y_val, only_to_score=True)
+    return Sweep(train, validation, true_weights)
 
 
 def score_vs_features(split: Split, alpha: float = 0.0) -> ScoreCurve:

@@ -27,6 +27,8 @@ from .tableau import NEAR_REPEAT, Tableau
 LEEWAY = 1e-9
 # Stands in for a margin of zero in a division.
 TINY = 1e-300
+# For whoever calls `walk`, whose divisions by TINY may well come out infinite.
+allow_overflow = np.errstate(over="ignore")
 
 
 class Homotopy:
@@ -38,26 +40,29 @@ class Homotopy:
     def __init__(self, summary: Summary, alpha: float) -> None:
         p = self.p = len(summary.spread)
         self.alpha, self.spread, self.rounding = alpha, summary.spread, summary.rounding
-        self.nearly_nothing = NEAR_REPEAT * self.spread + self.rounding / NEAR_REPEAT
+        # A column that brings more than this is surely new, which saves working out its noise.
+        self.surely_new = NEAR_REPEAT * self.spread + self.rounding / NEAR_REPEAT
         self.tableau = Tableau(summary)
         n_slots = len(self.tableau.features)
-        # Pulls of alpha hold the fit in the top rows at z - alpha W 1, which is `top` times this.
+        # With pulls of alpha, the fit in each top row falls short of z by alpha times the row's sum
+        # in W. So the fit is `top @ to_fit`. Only `leave_out` uses the p entries in the middle.
         self.to_fit = np.concatenate([[1], np.zeros(p), np.full(n_slots, -alpha)])
 
         leeway = LEEWAY * alpha + 16 * EPS * math.sqrt(summary.z @ summary.z) * self.spread
         # Later columns get a little more leeway, so the first of two equal columns is chosen.
         self.pull_limits = alpha + leeway * (1 + np.arange(p) / p)
         self.ahead = np.empty(2 * p + n_slots)
-        self._negatives_ahead, self._others_ahead = self.ahead[:p], self.ahead[p:]
+        self._minus_x_ahead, self._rest_ahead = self.ahead[:p], self.ahead[p:]
         self._look_ahead()
         self.margins = self.ahead.copy()
+        self.slot_weights, self.slot_weights_ahead = self.margins[2 * p :], self.ahead[2 * p :]
         # A margin counts as at least its floor, so one with an infinite floor is never first.
         # That rules out the pulls on features that are in use, or not yet admitted.
         self.floors = np.concatenate([np.full(2 * p, math.inf), np.full(n_slots, TINY)])
 
     def weights(self) -> Vector:
         """The weight of each feature at this point of the walk."""
-        return self.tableau.by_feature(self.margins[2 * self.p :])
+        return self.tableau.by_feature(self.slot_weights)
 
     def admit_all(self, extra_alpha: float) -> None:
         """Start with every feature, at an alpha so much higher that all their weights are zero."""
@@ -78,7 +83,7 @@ class Homotopy:
         self._look_ahead()
 
     def walk(self, short_cuts: int = 0) -> Iterator[float]:
-        """Go to the wanted problem, pausing at each switch to yield the share left of the way.
+        """Go to the wanted problem. At each switch, yield the share of the last gap that remains.
 
         In the first `short_cuts` switches, a weight may pass straight through zero. That leaves
         the line, so it is only for a caller who wants nothing but the end.
@@ -86,24 +91,24 @@ class Homotopy:
         p, margins, ahead = self.p, self.margins, self.ahead
         # Real problems take a few switches for each feature. The bound only rules out a hang.
         for switches in range(1000 * len(margins)):
-            urgency = ahead / np.maximum(margins, self.floors)
-            first = urgency.argmin()
-            if urgency[first] >= 0:
+            # The margin with the most negative ratio reaches zero first.
+            ratios = ahead / np.maximum(margins, self.floors)
+            first = int(ratios.argmin())
+            if ratios[first] >= 0:
                 margins[:] = ahead
                 return
-            above, below, left = margins.item(first), -ahead.item(first), 1.0
-            if above > 0:
-                left = below / (above + below)
+            room, overshoot, left = margins.item(first), -ahead.item(first), 1.0
+            if room > 0:
+                left = overshoot / (room + overshoot)
                 margins *= left
-                margins += above / (above + below) * ahead
+                margins += room / (room + overshoot) * ahead
             margins[first] = 0
             yield left
 
-            slot = int(first) - 2 * p
-            if slot < 0:
-                self._switch_in(slot % p, -1.0 if first < p else 1.0, excess_pull=below)
-            elif not (switches < short_cuts and self._pass_through_zero(slot)):
-                self._switch_out(slot)
+            if first < 2 * p:
+                self._switch_in(first % p, -1.0 if first < p else 1.0, excess_pull=overshoot)
+            elif not (switches < short_cuts and self._pass_through_zero(first - 2 * p)):
+                self._switch_out(first - 2 * p)
         raise ArithmeticError("The Lasso's columns keep switching in and out.")
 
     def _look_ahead(self) -> None:
@@ -120,24 +125,25 @@ class Homotopy:
 
         Its R part comes off the pulls, and its W part goes on the weights.
         """
-        self._negatives_ahead -= change[1 : 1 + self.p]
-        self._others_ahead += change[1:]
+        self._minus_x_ahead -= change[1 : 1 + self.p]
+        self._rest_ahead += change[1:]
 
     def _switch_in(self, feature: int, sign: float, excess_pull: float) -> None:
         p, tableau, weight = self.p, self.tableau, 0.0
-        recipe, length = tableau.split(feature)
-        if abs(length) <= self.nearly_nothing[feature] and abs(length) <= noise_level(
+        recipe, length = tableau.prepare(feature)
+        if abs(length) <= self.surely_new[feature] and abs(length) <= noise_level(
             self.spread[feature], self.rounding[feature], recipe, self.rounding[tableau.features]
         ):
+            # The features in use already make this one, so it can only replace one of them.
             if sign * recipe.sum() <= 1 + LEEWAY:
                 # It makes the same fit for no less penalty, so its excess is only rounding.
                 self.pull_limits[feature] += 2 * excess_pull
                 self.ahead[[feature, p + feature]] += 2 * excess_pull
                 return
             weight = self._make_room(sign * recipe)
-            recipe, length = tableau.split(feature)
+            recipe, length = tableau.prepare(feature)
         slot = tableau.add(feature, sign, recipe, length)
-        self.margins[2 * p + slot] = weight
+        self.slot_weights[slot] = weight
         self.floors[feature] = self.floors[p + feature] = math.inf
         row = tableau.top[-1]
         self._add_fit(row * row.dot(self.to_fit))
@@ -147,7 +153,7 @@ class Homotopy:
 
         Returns the weight that the new column has by then.
         """
-        weights = self.margins[2 * self.p :]
+        weights = self.slot_weights
         slot = int((recipe / np.maximum(weights, TINY)).argmax())
         amount = max(weights.item(slot), 0.0) / recipe.item(slot)
         weights -= amount * recipe
@@ -158,21 +164,21 @@ class Homotopy:
         p, feature = self.p, self.tableau.features.item(slot)
         row, length = self.tableau.remove(slot)
         self._add_fit(row * -row.dot(self.to_fit))
-        self.margins[2 * p + slot] = self.ahead[2 * p + slot] = 0
+        self.slot_weights[slot] = self.slot_weights_ahead[slot] = 0
         self.floors[feature] = self.floors[p + feature] = TINY
         if length < NEAR_REPEAT * self.spread.item(feature):
-            # Huge recipes have just cancelled, and have taken their digits with them.
-            self.tableau.renew_recipes()
+            # Huge entries of W have just cancelled, and have taken their digits with them.
+            self.tableau.invert_afresh()
             self._look_ahead()
 
     def _pass_through_zero(self, slot: int) -> bool:
         """Swap a column for its negative, if that one would have a weight above zero ahead."""
-        top, place = self.tableau.top, 2 * self.p + slot
+        top = self.tableau.top
         amounts = self.tableau.W[: len(top), slot]
-        if self.ahead[place] + 2 * self.alpha * amounts.dot(amounts) >= 0:
+        if self.slot_weights_ahead[slot] + 2 * self.alpha * amounts.dot(amounts) >= 0:
             return False
         # Its pull goes from alpha to -alpha, and so stops holding the fit back.
         self._add_fit((2 * self.alpha * amounts).dot(top))
         self.tableau.change_sign(slot)
-        self.ahead[place] *= -1
+        self.slot_weights_ahead[slot] *= -1
         return True

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Matrix, Vector, as_rows, as_vector, check_not_negative
 from .fits import LinearFit
-from .homotopy import Homotopy
+from .homotopy import Homotopy, allow_overflow
 from .summary import Summary, summarise
 
 # An alpha at which a weight leaves or reaches zero, and the weights (p,) there.
@@ -63,7 +63,7 @@ def alpha_max(X: ArrayLike, y: ArrayLike) -> float:
     return _largest_pull(summarise(*as_rows(X, y)))
 
 
-@np.errstate(over="ignore")
+@allow_overflow
 def lasso_knots(X: ArrayLike, y: ArrayLike, smallest_alpha: float) -> LassoKnots:
     """The exact path for every alpha from `smallest_alpha` up. X is (N, p) and y is (N,)."""
     check_not_negative(smallest_alpha, "alpha")
@@ -78,18 +78,21 @@ def lasso_path(X: ArrayLike, y: ArrayLike, alphas: ArrayLike | None = None) -> L
     return path_of(summary, choose_alphas(summary, alphas))
 
 
-@np.errstate(over="ignore")
+@allow_overflow
 def path_of(summary: Summary, alphas: Vector) -> LassoPath:
+    """`lasso_path`, from a summary. It keeps no knots."""
     knots = _follow_alpha(summary, float(alphas.min()))
     return _path_through(knots, alphas, summary.x_mean, summary.y_mean)
 
 
 def fit_of(summary: Summary, alpha: float) -> LinearFit:
+    """The Lasso at one alpha, from a summary."""
     check_not_negative(alpha, "alpha")
     return _only_fit(path_of(summary, np.array([alpha], dtype=float)))
 
 
 def choose_alphas(summary: Summary, alphas: ArrayLike | None) -> Vector:
+    """The given alphas, checked, or else the default ones."""
     if alphas is None:
         return _largest_pull(summary) * np.logspace(0, -3, 100)
     return _as_alphas(alphas)

@@ -1,4 +1,4 @@
-"""Householder's reflection, which turns the rows of a table without changing any length."""
+"""Householder's reflection, which mixes the rows of a table without changing any length."""
 
 import math
 

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import EPS, Matrix, Vector, lengths, row_blocks
+from .reflections import gather
 from .triangles import invert_triangle
 
 # Columns that overlap inflate rounding errors. Up to this factor, plain methods lose little.
@@ -79,8 +80,11 @@ def varies(mean: Vector, spread: Vector) -> NDArray[np.bool_]:
     return spread > EPS * np.abs(mean)
 
 
-def summarise(X: Matrix, y: Vector, centre: bool = True) -> Summary:
-    """Summarise features (N, p) and a target (N,). Without `centre`, the model has no bias."""
+def summarise(X: Matrix, y: Vector, centre: bool = True, only_to_score: bool = False) -> Summary:
+    """Summarise features (N, p) and a target (N,). Without `centre`, the model has no bias.
+
+    With `only_to_score`, R need not be a triangle, so no solver can use the result.
+    """
     n, p = X.shape
     # Taking off a typical row first saves the digits of large, close values such as timestamps.
     # It is a median, so a constant column becomes exactly zero.
@@ -90,7 +94,7 @@ def summarise(X: Matrix, y: Vector, centre: bool = True) -> Summary:
     shift = typical[len(typical) // 2] * centre
     shift[0] = 0
 
-    # Turning a block costs as much as turning the triangle so far, so a block is the taller.
+    # The triangle so far is rotated again with every block, so a block must be the taller.
     runs = list(row_blocks(n, p + 2, least=2 * (p + 2)))
     # numpy is several times slower to repeat a short row than to subtract it ready repeated.
     shifts = shift[None, :].repeat(runs[0].stop if p < 100 and len(runs) > 1 else 1, axis=0)
@@ -101,7 +105,12 @@ def summarise(X: Matrix, y: Vector, centre: bool = True) -> Summary:
             table -= shifts[: len(table)]
             yield table if centre else table[:, 1:]
 
-    triangle = _triangle(blocks, n, p)
+    if only_to_score and centre and n <= p + 2:
+        # The triangle would be no smaller, so just gather the column of ones into the first row.
+        (triangle,) = blocks()
+        gather(triangle, triangle[:, 0], into=0)
+    else:
+        triangle = _triangle(blocks, n, p)
     if not centre:
         triangle = np.pad(triangle, ((1, 0), (1, 0)))
         triangle[0, 0] = 1
@@ -193,7 +202,7 @@ def _triangle_from_products(blocks: Blocks) -> Matrix | None:
 
     explained = pull @ inverse
     unexplained = products[-1, -1] - explained @ explained
-    if inflations.max() * products[-1, -1] > SAFE_INFLATION * unexplained:
+    if inflations.max(initial=1) * products[-1, -1] > SAFE_INFLATION * unexplained:
         # In a close fit that subtraction leaves few digits, so measure the residuals themselves.
         weights = inverse @ explained
         to_residuals = np.append(-weights, 1)

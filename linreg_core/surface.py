@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from .arrays import Matrix, Vector, as_matrix, as_rows, as_vector, as_weights
 from .basis import span
 from .dependence import Dependence, find_dependence
-from .shortest import busy_directions, shortest_weights
+from .shortest import ROUNDS, busy_directions, shortest_weights
 from .summary import SAFE_INFLATION, Summary, summarise
 
 
@@ -68,7 +68,11 @@ class LossSurface:
         start = as_vector(start, "start", length=len(self.best_weights))
         if self.uphill is None:
             return self.best_weights.copy()
-        return start + (self.uphill @ (self.best_weights - start)) @ self.uphill
+        nearest = start.copy()
+        # The start can be far larger than the solution, so later rounds make up for its rounding.
+        for _ in range(ROUNDS):
+            nearest += (self.uphill @ (self.best_weights - nearest)) @ self.uphill
+        return nearest
 
 
 def loss_surface(X: ArrayLike, y: ArrayLike) -> LossSurface:
@@ -79,7 +83,9 @@ def loss_surface(X: ArrayLike, y: ArrayLike) -> LossSurface:
     aim = t @ U
     missed = t - U @ aim
 
-    if SAFE_INFLATION * stretch[-1] ** 2 > stretch[0] ** 2:
+    # The bias has a stretch of 1 of its own, which must not vanish beside the steepest either.
+    is_well_conditioned = stretch[0] ** 2 < SAFE_INFLATION * min(stretch[-1], 1) ** 2
+    if is_well_conditioned:
         weights = _bottom_from_axes(summary.z, U, stretch, axes)
         uphill = axes if len(axes) < len(axes.T) else None
     else:
@@ -103,8 +109,8 @@ def _small_problem(summary: Summary) -> tuple[Matrix, Vector]:
 def _bottom_from_axes(z: Vector, U: Matrix, stretch: Vector, axes: Matrix) -> Vector:
     """The shortest best weights (p,), where no axis is too flat to divide by its stretch.
 
-    The bias makes up for any ȳ. So solve for the ȳ that needs no bias: that leaves only the weights
-    to be kept short, and a large ȳ cannot cost them digits.
+    The shortest solution for t = [c, z] is for_z + c · for_mean. The bias can make up for any c, so
+    choose the c that needs no bias. Then only the weights are kept short, and ȳ costs no digits.
     """
     for_z, for_mean = (np.array([z @ U[1:], U[0]]) / stretch) @ axes
     weights: Vector = for_z[1:] - for_z[0] / for_mean[0] * for_mean[1:]
@@ -114,10 +120,10 @@ def _bottom_from_axes(z: Vector, U: Matrix, stretch: Vector, axes: Matrix) -> Ve
 def _bottom_from_columns(summary: Summary) -> tuple[Vector, Matrix | None]:
     """The shortest best weights (p,) and, if they lie in a valley, the directions out of it."""
     dependence = find_dependence(summary)
-    weights: Vector = dependence.along(summary.z) @ dependence.W
+    weights = dependence.solve(dependence.fit(summary.z))
     if len(dependence.others) == 0:
         return weights, None
-    return shortest_weights(dependence, weights), _uphill(summary, dependence)
+    return shortest_weights(dependence, summary.z, weights), _uphill(summary, dependence)
 
 
 def _uphill(summary: Summary, dependence: Dependence) -> Matrix:

@@ -1,8 +1,13 @@
-"""A summary's triangle, kept turned so that the features in use fill only its top rows.
+"""A summary's triangle, kept rotated so that the features in use fill only its top rows.
 
-Turning the rows changes no loss. When the r features in use are zero below row r, they can fit
-anything in the top rows and nothing in the rest, so least squares is just read off. A feature comes
-into use, or leaves it, by one more reflection of the rows.
+             target   features in use   other features   slots
+    r rows  [   z   |    * * * * *    |    * * * * *   |   W   ]   the top
+    others  [   z   |        0        |    * * * * *   |   0   ]
+
+Rotating the rows changes no loss. The features in use can fit anything in the top rows and nothing
+in the others, so their best fit is just the top of z. W inverts their block, and so takes a fit to
+its weights: fit @ W. A feature comes into use, or leaves it, by one more reflection of the rows.
+The features really stay in their own order.
 """
 
 import numpy as np
@@ -18,11 +23,11 @@ NOBODY = -1
 
 
 class Tableau:
-    """`rows` is [z | R | W], so that all three turn together, and `top` is its first r rows.
+    """`rows` is [z | R | W], so that all three rotate together, and `top` is its first r rows.
 
     Each feature in use has a slot: a column of W, and an entry of `features` and of `signs`. Row i
-    of W is a recipe: how much of each, times its sign, makes 1 in row i and 0 in every other row.
-    W is zero in the free slots and below the top.
+    of W says how much of each, times its sign, makes 1 in row i and 0 in every other row. W is zero
+    in the free slots.
     """
 
     def __init__(self, summary: Summary) -> None:
@@ -40,15 +45,15 @@ class Tableau:
 
     def by_feature(self, in_slots: Vector) -> Vector:
         """Each slot's value, times its sign, in the place of its feature (p,)."""
-        # The free slots write to a spare last place.
+        # The free slots, whose feature is -1, write to a spare last place.
         values = np.zeros(self.R.shape[1] + 1)
         values[self.features] = self.signs * in_slots
-        return values[:NOBODY]
+        return values[:-1]
 
-    def split(self, feature: int) -> tuple[Vector, float]:
-        """The recipe that comes nearest to a feature, and the signed length of what it misses.
+    def prepare(self, feature: int) -> tuple[Vector, float]:
+        """Gather what the features in use cannot make of this one into the row below the top.
 
-        What it misses is gathered into the first row below the top, ready for `add`.
+        Returns the recipe, an amount for each slot, that makes the rest of it, and that entry.
         """
         r = len(self.top)
         if feature >= self._depth:
@@ -64,23 +69,20 @@ class Tableau:
         return recipe, length
 
     def add(self, feature: int, sign: float, recipe: Vector, length: float) -> int:
-        """Put the feature that was just split to use, in a new top row. Returns its slot."""
-        r, slot = len(self.top), self._free_slots.pop()
+        """Put the feature that was just prepared to use, in a new top row. Returns its slot."""
+        slot = self._free_slots.pop()
         self.features[slot], self.signs[slot] = feature, sign
-        # The feature less its recipe is `length` in this row, and 0 in every other.
-        self.W[r] = recipe / -length
-        self.W[r, slot] = sign / length
-        self.top = self.rows[: r + 1]
+        self._extend_top(slot, recipe, length)
         return slot
 
     def remove(self, slot: int) -> tuple[Vector, float]:
         """Free a slot.
 
-        Returns the row that leaves the top, with the recipe that it had, and the length of the
-        part of the slot's feature that the others cannot make.
+        Returns the row that leaves the top, with its part of W, and the length of the part of
+        the slot's feature that the others cannot make.
         """
         r = len(self.top) - 1
-        # After this, only the last of the top rows has the feature in its recipe.
+        # After this, only the last row of W uses the feature.
         amount = gather(self.top, self.W[: r + 1, slot], into=r)
         row: Vector = self.rows[r].copy()
         self.W[r] = self.W[:r, slot] = 0
@@ -93,9 +95,15 @@ class Tableau:
         self.signs[slot] *= -1
         self.W[:, slot] *= -1
 
-    def renew_recipes(self) -> None:
-        """Work out W afresh, by adding the features in use again, each to its own slot."""
+    def invert_afresh(self) -> None:
+        """Work out W again from nothing, for the same features in the same slots."""
         self.W[:], self.top = 0, self.rows[:0]
         for slot in np.flatnonzero(self.features != NOBODY).tolist():
-            self._free_slots.append(slot)
-            self.add(self.features[slot], self.signs[slot], *self.split(self.features[slot]))
+            self._extend_top(slot, *self.prepare(self.features[slot]))
+
+    def _extend_top(self, slot: int, recipe: Vector, length: float) -> None:
+        r = len(self.top)
+        # The feature less its recipe is `length` in row r, and 0 in every other.
+        self.W[r] = recipe / -length
+        self.W[r, slot] = self.signs.item(slot) / length
+        self.top = self.rows[: r + 1]

@@ -9,9 +9,9 @@ SMALL = 32
 
 
 def solve_triangle(T: Matrix, B: Matrix) -> Matrix:
-    """The X with T X = B, for an upper triangle T: the lower half first, then the upper.
+    """The S with T S = B, for an upper triangle T: the lower half first, then the upper.
 
-    Multiplying by T⁻¹ instead would leave T X far from B when columns of T nearly repeat.
+    Multiplying by T⁻¹ instead would lose twice the digits when columns of T nearly repeat.
     """
     if len(T) <= SMALL:
         return np.linalg.solve(T, B)

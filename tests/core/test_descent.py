@@ -74,6 +74,14 @@ def test_the_bottom_is_the_shortest_least_squares_fit_however_high_the_target(se
     assert_allclose(core.loss_surface(X, y).best_weights, [bias, *weights], rtol=1e-9, atol=1e-11)
 
 
+@pytest.mark.parametrize("size", [1e-8, 1, 100, 1e8, 1e18])
+@pytest.mark.parametrize("n", [1, 2])
+def test_the_bottom_of_a_wide_table_is_right_whatever_the_size_of_its_values(n, size):
+    X, y = size * np.array([[1.0, 2, 4], [3, 1, 2]])[:n], np.array([1.0, 2])[:n]
+    bias, weights = exact_least_squares(X, y)
+    assert_allclose(core.loss_surface(X, y).best_weights, [bias, *weights], rtol=1e-10)
+
+
 @pytest.mark.parametrize("rate", [1e-12, 1e-4])
 def test_the_history_keeps_its_digits_when_the_bottom_is_very_far_or_very_near_zero(rate):
     X, y = plain_problem(seed=0)

@@ -172,3 +172,9 @@ def test_a_constant_target_gives_a_flat_model(n):
 def test_the_bias_is_the_mean_of_the_reference_category():
     fit = core.least_squares(core.one_hot("aabbcc", levels="abc"), [1, 3, 5, 7, 9, 11])
     assert [fit.bias, *fit.weights] == approx([2, 4, 8], rel=1e-14)
+
+
+@pytest.mark.parametrize("n", [5, 300])
+def test_with_no_features_and_no_intercept_every_prediction_is_zero(n):
+    fit = core.least_squares(np.zeros((n, 0)), np.arange(n), fit_intercept=False)
+    assert (fit.bias, fit.weights.shape) == (0, (0,))

@@ -52,3 +52,39 @@ def test_a_wide_table_is_fitted_perfectly_with_the_shortest_weights(seed):
     X, y, _ = near_repeats(seed, 20, 300, has_exact_repeat=True)
     shortest = np.linalg.lstsq(X - X.mean(axis=0), y - y.mean())[0]
     assert_allclose(core.least_squares(X, y).weights, shortest, atol=1e-4 * np.abs(shortest).max())
+
+
+@settings(max_examples=15)
+@given(seeds)
+def test_float32_copies_beside_exact_repeats_are_fitted_as_well_as_their_span_allows(seed):
+    random = np.random.default_rng(seed)
+    columns = random.normal(size=(50, 10)) * 10.0 ** random.integers(-1, 3, size=10)
+    copies, y = columns.astype(np.float32), random.normal(size=50)
+    X = np.hstack([columns, copies, copies])[:, random.permutation(30)]
+    best = core.LinearRegression().fit(np.hstack([columns, columns - copies]), y)
+    expected = best.score(np.hstack([columns, columns - copies]), y)
+    assert core.LinearRegression().fit(X, y).score(X, y) == approx(expected, abs=1e-5)
+    assert core.score_vs_features(core.Split(X, y, X, y)).train[-1] == approx(expected, abs=1e-5)
+
+
+@settings(max_examples=15)
+@given(seeds)
+def test_modest_weights_on_near_repeats_are_found_to_the_digits_that_the_columns_allow(seed):
+    X, _, _ = near_repeats(seed, 300, 80, has_exact_repeat=False)
+    weights = np.random.default_rng(seed).normal(size=80)
+    assert_allclose(core.loss_surface(X, X @ weights).best_weights[1:], weights, atol=1e-4)
+
+
+@pytest.mark.parametrize(("step", "n", "degree"), [(10, 10, 15), (1, 10, 20), (1, 12, 20)])
+def test_more_raw_powers_than_rows_pass_through_every_point(step, n, degree):
+    X, y = core.polynomial(step * np.arange(1.0, n + 1), degree), np.sin(2.0 * np.arange(n))
+    assert core.LinearRegression().fit(X, y).score(X, y) == approx(1, abs=1e-9)
+    assert_allclose(core.score_vs_features(core.Split(X, y, X, y)).train[n - 2 :], 1, atol=1e-9)
+
+
+def test_descent_on_raw_powers_of_years_heads_for_a_solution():
+    years = np.linspace(1960, 2020, 50)
+    surface = core.loss_surface(core.polynomial(years, 6), np.sin(years / 9))
+    destination = surface.destination(core.starting_weights(6))
+    # Huge terms cancel in these predictions, so the loss itself has only a few digits.
+    assert surface.loss_at(destination) == approx(surface.best_loss, abs=1e-3)

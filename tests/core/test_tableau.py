@@ -17,13 +17,13 @@ def test_after_any_switches_the_top_rows_give_least_squares_on_the_features_in_u
         if feature in slots:
             tableau.remove(slots.pop(feature))
         else:
-            slots[feature] = tableau.add(feature, (-1) ** feature, *tableau.split(feature))
+            slots[feature] = tableau.add(feature, (-1) ** feature, *tableau.prepare(feature))
 
     expected, centred = np.zeros(8), X - X.mean(axis=0)
     expected[list(slots)] = np.linalg.lstsq(centred[:, list(slots)], y)[0]
     assert_allclose(tableau.by_feature(tableau.z @ tableau.W), expected, atol=1e-11)
     assert_allclose(tableau.R.T @ tableau.R, centred.T @ centred / 20, atol=1e-12)
-    tableau.renew_recipes()
+    tableau.invert_afresh()
     assert_allclose(tableau.by_feature(tableau.z @ tableau.W), expected, atol=1e-11)
 
 
