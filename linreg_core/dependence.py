@@ -18,7 +18,7 @@ NOISE_SHARE = 1e-11
 class KeptColumns:
     """The r columns of a summary's R that each bring something new: R[:, kept] = Qᵀ T.
 
-    The rows of `Q` (r, m) are orthonormal directions, and `T` (r, r) is an upper triangle, so the
+    The rows of `Q` (r, m) are orthonormal directions, and T (r, r) is an upper `triangle`, so the
     first k directions span the first k kept columns. Q is None if R's own first r rows serve.
     `W` is the inverse of Tᵀ. It shows how far rounding can move each weight.
     """
@@ -26,7 +26,7 @@ class KeptColumns:
     R: Matrix
     kept: IntVector
     Q: Matrix | None
-    T: Matrix
+    triangle: Matrix
     W: Matrix
 
     @property
@@ -47,7 +47,7 @@ class KeptColumns:
 
     def solve(self, fit: Matrix) -> Matrix:
         """The weights (r,) of the kept columns that make a fit, or a row for each row of fits."""
-        return solve_triangle(self.T, fit.T).T
+        return solve_triangle(self.triangle, fit.T).T
 
     def spread_out(self, kept_weights: Matrix) -> Matrix:
         """The same weights for all p columns, with 0 for those that are not kept."""
@@ -128,16 +128,18 @@ def _recipes_for(others: IntVector, columns: KeptColumns, summary: Summary) -> M
     huge one would throw the shortest weights far off.
     """
     R, rounding, kept = summary.R, summary.rounding, columns.kept
-    members, wanted = columns.T if columns.Q is None else R[:, kept], R[:, others].T
+    wanted = R[:, others].T
     recipes = columns.solve(columns.fit(wanted, counts=others))
     # What a recipe fails to make shows, to within a factor of ten, how noisy its column really is.
-    missed = lengths(recipes @ members.T - wanted) * recipes.any(axis=1)
+    missed = lengths(columns.predictions(recipes @ columns.triangle.T) - wanted) * recipes.any(
+        axis=1
+    )
     noise = 10 * missed + rounding[others] + np.abs(recipes) @ rounding[kept]
     # Noise can move an amount by up to its own length times that of the ingredient's column of W.
     is_needed = np.abs(recipes) > np.outer(noise, lengths(columns.W.T))
     for i in np.flatnonzero((~is_needed & (recipes != 0)).any(axis=1)):
         needed = np.flatnonzero(is_needed[i])
-        ingredients, amounts = members[:, needed], recipes[i, needed]
+        ingredients, amounts = R[:, kept[needed]], recipes[i, needed]
         if np.linalg.norm(ingredients @ amounts - wanted[i]) > rounding[others[i]]:
             scale = summary.spread[kept[needed]]
             amounts = np.linalg.lstsq(ingredients / scale, wanted[i])[0] / scale

@@ -21,10 +21,12 @@ import numpy as np
 from .arrays import EPS, Vector
 from .dependence import noise_level
 from .summary import Summary
-from .tableau import NEAR_REPEAT, Tableau
+from .tableau import Tableau
 
 # A pull must pass alpha by this share to count, so that tied columns do not take turns for ever.
 LEEWAY = 1e-9
+# A column is nearly a repeat if the columns in use can make all but this share of it.
+NEAR_REPEAT = 1e-4
 # Stands in for a margin of zero in a division.
 TINY = 1e-300
 # For whoever calls `walk`, whose divisions by TINY may well come out infinite.
@@ -129,36 +131,42 @@ class Homotopy:
         self._rest_ahead += change[1:]
 
     def _switch_in(self, feature: int, sign: float, excess_pull: float) -> None:
-        p, tableau, weight = self.p, self.tableau, 0.0
+        p, tableau = self.p, self.tableau
+        weight: float | None = 0.0
         recipe, length = tableau.prepare(feature)
-        if abs(length) <= self.surely_new[feature] and abs(length) <= noise_level(
-            self.spread[feature], self.rounding[feature], recipe, self.rounding[tableau.features]
-        ):
-            # The features in use already make this one, so it can only replace one of them.
-            if sign * recipe.sum() <= 1 + LEEWAY:
-                # It makes the same fit for no less penalty, so its excess is only rounding.
-                self.pull_limits[feature] += 2 * excess_pull
-                self.ahead[[feature, p + feature]] += 2 * excess_pull
-                return
-            weight = self._make_room(sign * recipe)
-            recipe, length = tableau.prepare(feature)
+        if abs(length) <= self.surely_new[feature]:
+            of_members = self.rounding[tableau.features]
+            noise = noise_level(self.spread[feature], self.rounding[feature], recipe, of_members)
+            if abs(length) <= noise:
+                # The features in use already make this one, so it can only replace one of them.
+                weight = self._make_room(sign * recipe, float(noise))
+                if weight is None:
+                    self.pull_limits[feature] += 2 * excess_pull
+                    self.ahead[[feature, p + feature]] += 2 * excess_pull
+                    return
+                recipe, length = tableau.prepare(feature)
         slot = tableau.add(feature, sign, recipe, length)
         self.slot_weights[slot] = weight
         self.floors[feature] = self.floors[p + feature] = math.inf
         row = tableau.top[-1]
         self._add_fit(row * row.dot(self.to_fit))
 
-    def _make_room(self, recipe: Vector) -> float:
+    def _make_room(self, recipe: Vector, noise: float) -> float | None:
         """Trade the columns in a recipe for the one they make, until one of them is used up.
 
-        Returns the weight that the new column has by then.
+        Returns the weight that the new column has by then. If the trade saves no penalty, the
+        column's excess pull was only rounding, and the answer is None.
         """
-        weights = self.slot_weights
-        slot = int((recipe / np.maximum(weights, TINY)).argmax())
-        amount = max(weights.item(slot), 0.0) / recipe.item(slot)
-        weights -= amount * recipe
-        self._switch_out(slot)
-        return amount
+        while recipe.sum() > 1 + LEEWAY:
+            slot = int((recipe / np.maximum(self.slot_weights, TINY)).argmax())
+            # Without a real ingredient, the others could no longer make the new column.
+            if recipe[slot] > noise * np.linalg.norm(self.tableau.W[:, slot]):
+                amount = max(self.slot_weights.item(slot), 0.0) / recipe.item(slot)
+                self.slot_weights -= amount * recipe
+                self._switch_out(slot)
+                return amount
+            recipe[slot] = 0
+        return None
 
     def _switch_out(self, slot: int) -> None:
         p, feature = self.p, self.tableau.features.item(slot)

@@ -16,8 +16,8 @@ from .arrays import Vector
 from .reflections import gather
 from .summary import Summary
 
-# A feature is nearly a repeat if those in use can make all but this share of it.
-NEAR_REPEAT = 1e-4
+# A feature that brings less than this share of itself needs an extra careful recipe.
+LITTLE = 0.01
 # The feature in a slot that is free.
 NOBODY = -1
 
@@ -39,7 +39,7 @@ class Tableau:
         self.top = self.rows[:0]
         self.features, self.signs = np.full(n_slots, NOBODY), np.zeros(n_slots)
         self._free_slots = list(reversed(range(n_slots)))
-        self._near_repeat = NEAR_REPEAT * summary.spread
+        self._little = LITTLE * summary.spread
         # R starts as a triangle, so from this row down every feature met so far is still zero.
         self._depth = 0
 
@@ -61,7 +61,7 @@ class Tableau:
         below = slice(r, self._depth)
         recipe = self.R[:r, feature] @ self.W[:r]
         length = gather(self.rows[below], self.R[below, feature], into=0)
-        if 0 < abs(length) < self._near_repeat[feature]:
+        if 0 < abs(length) < self._little[feature]:
             # `add` will divide by this tiny length, so first make good the recipe's rounding.
             for _ in range(2):
                 missed = self.R[:r, feature] - self.R[:r] @ self.by_feature(recipe)

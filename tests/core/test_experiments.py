@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog
@@ -101,7 +101,9 @@ def test_least_squares_sweeps_high_powers_and_seasons(n, scaling):
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
-@given(seeds, st.sampled_from([2, 3, 5, 16, 40]), st.sampled_from([0.1, 0.003, 0.0001]))
+@given(seed=seeds, n=st.sampled_from([2, 3, 5, 16, 40]), alpha=st.sampled_from([0.1, 0.003, 1e-4]))
+# With dummies, this has a column in use whose weight and share in a recipe are both only rounding.
+@example(seed=121595889, n=8, alpha=0.003)
 def test_the_lasso_is_optimal_at_every_count(kind, seed, n, alpha):
     X, y = awkward_problem(kind, seed, n, p=25)
     summary = summarise(X, y)
