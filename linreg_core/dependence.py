@@ -131,9 +131,8 @@ def _recipes_for(others: IntVector, columns: KeptColumns, summary: Summary) -> M
     wanted = R[:, others].T
     recipes = columns.solve(columns.fit(wanted, counts=others))
     # What a recipe fails to make shows, to within a factor of ten, how noisy its column really is.
-    missed = lengths(columns.predictions(recipes @ columns.triangle.T) - wanted) * recipes.any(
-        axis=1
-    )
+    made = columns.predictions(recipes @ columns.triangle.T)
+    missed = lengths(made - wanted) * recipes.any(axis=1)
     noise = 10 * missed + rounding[others] + np.abs(recipes) @ rounding[kept]
     # Noise can move an amount by up to its own length times that of the ingredient's column of W.
     is_needed = np.abs(recipes) > np.outer(noise, lengths(columns.W.T))

@@ -21,7 +21,7 @@ import numpy as np
 from .arrays import EPS, Vector
 from .dependence import noise_level
 from .summary import Summary
-from .tableau import Tableau
+from .tableau import LITTLE, Tableau
 
 # A pull must pass alpha by this share to count, so that tied columns do not take turns for ever.
 LEEWAY = 1e-9
@@ -122,11 +122,12 @@ class Homotopy:
         pulls, weights = residuals @ tableau.R, fit @ tableau.W[: len(fit)]
         np.concatenate([limits + pulls, limits - pulls, weights], out=self.ahead)
 
-    def _add_fit(self, change: Vector) -> None:
-        """A quicker look, when the fit has changed by only this mix of the tableau's rows.
+    def _add_fit(self, row: Vector, sign: float) -> None:
+        """A quicker look, when just one row has joined the top (+1) or left it (-1).
 
-        Its R part comes off the pulls, and its W part goes on the weights.
+        Times its fit, the row's R part comes off the pulls, and its W part goes on the weights.
         """
+        change = row * (sign * row.dot(self.to_fit))
         self._minus_x_ahead -= change[1 : 1 + self.p]
         self._rest_ahead += change[1:]
 
@@ -148,8 +149,7 @@ class Homotopy:
         slot = tableau.add(feature, sign, recipe, length)
         self.slot_weights[slot] = weight
         self.floors[feature] = self.floors[p + feature] = math.inf
-        row = tableau.top[-1]
-        self._add_fit(row * row.dot(self.to_fit))
+        self._add_fit(tableau.top[-1], +1.0)
 
     def _make_room(self, recipe: Vector, noise: float) -> float | None:
         """Trade the columns in a recipe for the one they make, until one of them is used up.
@@ -171,22 +171,23 @@ class Homotopy:
     def _switch_out(self, slot: int) -> None:
         p, feature = self.p, self.tableau.features.item(slot)
         row, length = self.tableau.remove(slot)
-        self._add_fit(row * -row.dot(self.to_fit))
+        self._add_fit(row, -1.0)
         self.slot_weights[slot] = self.slot_weights_ahead[slot] = 0
         self.floors[feature] = self.floors[p + feature] = TINY
-        if length < NEAR_REPEAT * self.spread.item(feature):
-            # Huge entries of W have just cancelled, and have taken their digits with them.
+        # The less it brought, the larger were the entries of W, and larger still the weights ahead,
+        # that have just cancelled and taken their digits with them.
+        share = length / self.spread.item(feature)
+        if share < NEAR_REPEAT:
             self.tableau.invert_afresh()
+        if share < LITTLE:
             self._look_ahead()
 
     def _pass_through_zero(self, slot: int) -> bool:
         """Swap a column for its negative, if that one would have a weight above zero ahead."""
-        top = self.tableau.top
-        amounts = self.tableau.W[: len(top), slot]
+        amounts = self.tableau.W[: len(self.tableau.top), slot]
+        # Its pull would go from alpha to -alpha, which moves its weight by this much.
         if self.slot_weights_ahead[slot] + 2 * self.alpha * amounts.dot(amounts) >= 0:
             return False
-        # Its pull goes from alpha to -alpha, and so stops holding the fit back.
-        self._add_fit((2 * self.alpha * amounts).dot(top))
         self.tableau.change_sign(slot)
-        self.slot_weights_ahead[slot] *= -1
+        self._look_ahead()
         return True

@@ -16,7 +16,7 @@ from .arrays import Vector
 from .reflections import gather
 from .summary import Summary
 
-# A feature that brings less than this share of itself needs an extra careful recipe.
+# A feature that brings less than this share of itself magnifies rounding enough to need care.
 LITTLE = 0.01
 # The feature in a slot that is free.
 NOBODY = -1

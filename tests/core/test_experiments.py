@@ -104,6 +104,8 @@ def test_least_squares_sweeps_high_powers_and_seasons(n, scaling):
 @given(seed=seeds, n=st.sampled_from([2, 3, 5, 16, 40]), alpha=st.sampled_from([0.1, 0.003, 1e-4]))
 # With dummies, this has a column in use whose weight and share in a recipe are both only rounding.
 @example(seed=121595889, n=8, alpha=0.003)
+# With powers, this passes through columns that would need huge weights.
+@example(seed=486120288, n=9, alpha=1e-4)
 def test_the_lasso_is_optimal_at_every_count(kind, seed, n, alpha):
     X, y = awkward_problem(kind, seed, n, p=25)
     summary = summarise(X, y)
