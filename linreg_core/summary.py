@@ -177,9 +177,17 @@ def _triangle(blocks: Blocks, n_rows: int, n_features: int) -> Matrix:
 
 
 def _rotate(table: Matrix) -> Matrix:
-    """The R of a QR factorisation, cleared below the diagonal in place to save a copy."""
-    triangle: Matrix = np.linalg.qr(table, mode="raw")[0].T[: table.shape[1]]
-    triangle[np.tri(len(triangle), table.shape[1], k=-1, dtype=bool)] = 0
+    """The R of a QR factorisation, with as few copies as numpy allows. It may overwrite `table`."""
+    n_rows, n_columns = table.shape
+    if n_columns > 3 * n_rows:
+        # The first columns settle the rotation, so the rest can be rotated where they are.
+        Q, table[:, :n_rows] = np.linalg.qr(table[:, :n_rows])
+        rest = table[:, n_rows:].T
+        for run in row_blocks(len(rest), n_rows):
+            rest[run] = rest[run] @ Q
+        return table
+    triangle: Matrix = np.linalg.qr(table, mode="raw")[0].T[:n_columns]
+    triangle[np.tri(len(triangle), n_columns, k=-1, dtype=bool)] = 0
     return triangle
 
 
