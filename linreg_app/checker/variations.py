@@ -49,11 +49,10 @@ def scaling(problem: Problem, kind: str) -> Scaling:
 @cached.cached
 def _errors(problem: Problem, kind: str) -> Matrix:
     """[[1, x̄, -ȳ], [0, R, -z]], from the core's summary of the rows, for scaled features."""
-    summary, scaled = descent.surface(problem, "raw").summary, scaling(problem, kind)
-    means = np.r_[1, (summary.x_mean - scaled.shift) / scaled.scale, -summary.y_mean]
-    return np.vstack(
-        [means, np.column_stack([0 * summary.z, summary.R / scaled.scale, -summary.z])]
-    )
+    table, scaled = descent.surface(problem, "raw").summary.table.copy(), scaling(problem, kind)
+    table[0, 1:-1] -= scaled.shift
+    table /= np.r_[1, scaled.scale, -1]
+    return table
 
 
 def variations(problem: Problem, kind: str, learning_rate: float) -> list[Variation]:
