@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 from linreg_app.datasets.builtin import CO2_YEARS, RIDER_COUNTS, RIDER_FEATURES
 from linreg_app.datasets.problem import MOST_DEGREE
@@ -14,6 +14,7 @@ MOST_PINS = 4
 MOST_EDITS = 30
 MOST_EPOCHS = 100_000
 MOST_QUESTION_LENGTH = 300
+MOST_NAME_LENGTH = 1000
 # Large enough for a weight between the largest and smallest data, and still safe to square.
 HUGE = 1e100
 
@@ -80,6 +81,16 @@ def words(name: str, longest: int) -> Setting[str]:
     return Setting(name, parse)
 
 
+def column_name(name: str) -> Setting[str]:
+    """Any text. A ~ is written %7E, so that it can separate a list of names."""
+    text = words(name, MOST_NAME_LENGTH)
+    return Setting(
+        name,
+        lambda written: text.parse(unquote(written)),
+        lambda value: value.replace("%", "%25").replace("~", "%7E"),
+    )
+
+
 def several(
     name: str, item: Setting[T], least: int, most: int, separator: str = "_"
 ) -> Setting[tuple[T, ...]]:
@@ -103,6 +114,8 @@ SEED = whole("seed", 0, 9999)
 TRUTH = choice("truth", "dense", "sparse")
 HOLDOUT = flag("holdout")
 SPLIT = choice("split", "time", "random")
+TARGET = column_name("target")
+COLUMNS = several("columns", column_name("column"), 1, 1000, "~")
 
 # Fit a line
 WEIGHT = number("weight", -HUGE, HUGE)
@@ -149,7 +162,7 @@ IN_DATA_UNITS = (WEIGHT, BIAS, POINT, EDITS, START)
 # What suits one dataset misleads on another.
 PER_DATASET = (
     *IN_DATA_UNITS,
-    *(HOLDOUT, SPLIT, EXACT, FEATURE, RATE, EPOCHS, SCALING, STEP, RATES),
+    *(TARGET, COLUMNS, HOLDOUT, SPLIT, EXACT, FEATURE, RATE, EPOCHS, SCALING, STEP, RATES),
     *(COUNT, DEGREE, ALPHA, ALPHAS),
 )
 SHAPING_DATA = (DATA, YEARS, CALENDAR, ROWS, FEATURES, NOISE, SEED, TRUTH, HOLDOUT, SPLIT)

@@ -1,7 +1,11 @@
-"""Numbers as a person reads them."""
+"""Numbers and lists as a person reads them."""
 
 import math
 import re
+from collections.abc import Sequence
+from typing import Any
+
+from numpy.typing import NDArray
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -30,6 +34,14 @@ def rounded(value: float, digits: int) -> float:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def listed(items: Sequence[object] | NDArray[Any], most: int = 4) -> str:
+    """As in "a, b and c" or "a, b, c, d and 12 more"."""
+    words = [str(item) for item in items[:most]]
+    if len(items) > most:
+        words.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def shortened(name: str, longest: int = 40) -> str:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from linreg_app import link
 from linreg_app.paths import ROOT
-from linreg_app.ui import data_choice, show, state, upload
+from linreg_app.ui import own_data, show, state, upload
 from linreg_app.ui import upload_controls as controls
 from linreg_app.ui import upload_report as report
 
@@ -45,7 +45,7 @@ else:
         st.success(report.verdict(mine))
         if st.button("Next: fit a line", type="primary"):
             if state.get(link.DATA) != "upload":
-                data_choice.use_upload(mine.selection.dataset)
+                own_data.use_upload(mine.selection.dataset)
             st.switch_page(ROOT / "pages" / "fit.py")
     for sentence in mine.advice:
         st.info(report.as_markdown(sentence))

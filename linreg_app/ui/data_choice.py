@@ -1,48 +1,27 @@
 """Which dataset a lesson uses, and which of its rows validate."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from linreg_app import link
 from linreg_app.datasets import builtin
-from linreg_app.datasets.course import course_dataset, course_files
 from linreg_app.datasets.dataset import Dataset, Recipe
 from linreg_app.datasets.problem import Holdout, Problem
 from linreg_app.results import cached
-from linreg_app.ui import controls, show, state
-from linreg_app.ui.text import literal
+from linreg_app.ui import controls, own_data, show, state
 
 BUILT_IN = {"co2": "CO₂", "synthetic": "Synthetic", "bikeshare": "Bikeshare"}
 ROWS_CHANGE = link.IN_DATA_UNITS
-
-
-def use_upload(dataset: Dataset) -> None:
-    """Make it this session's own data, and the data of the lessons."""
-    st.session_state["uploaded dataset"] = dataset
-    # The last lesson's stage would keep the upload that this one replaces.
-    st.session_state.pop("stage", None)
-    state.update({**dict.fromkeys(link.PER_DATASET), link.DATA: "upload"})
-
-
-def uploaded() -> Dataset | None:
-    dataset: Dataset | None = st.session_state.get("uploaded dataset")
-    return dataset
 
 
 def open_lesson(
     title: str, default: str, recipe: Recipe | None = None, must_validate: bool = False
 ) -> Problem:
     """Draw the page's heading and the data's settings. `recipe` holds the synthetic defaults."""
-    courses = {f"course:{name}": path for name, path in course_files().items()}
-    options = BUILT_IN | {key: path.stem for key, path in courses.items()}
-    if own := uploaded():
-        options["upload"] = own.name
+    options = BUILT_IN | own_data.options()
     wanted = state.get(link.DATA, default)
-    if wanted not in options:
-        state.update(dict.fromkeys((link.DATA, *link.PER_DATASET)))
-        if wanted == "upload":
-            st.toast("An upload does not travel with a link. Add the file on the Your data page.")
+    if wanted == "upload" or wanted.startswith("course:"):
+        # The page says that it is missing, and never shows other data in its place.
+        options.setdefault(wanted, "Your data" if wanted == "upload" else wanted.partition(":")[2])
 
     with show.heading(title):
         source = controls.pick(
@@ -55,20 +34,12 @@ def open_lesson(
             label_visibility="collapsed",
             width=210,
         )
-    dataset = own if source == "upload" else _course(courses[source]) if source in courses else None
+    dataset = None if source in BUILT_IN else own_data.open_dataset(source)
     with st.sidebar.expander("Data settings"):
         dataset = dataset or _built_in(source, recipe)
         holdout = _holdout(dataset, must_validate)
     with show.working(dataset):
         return cached.pose(dataset, holdout)
-
-
-def _course(path: Path) -> Dataset:
-    try:
-        return course_dataset(path)
-    except ValueError as error:
-        st.error(f"This course dataset cannot be used: {literal(str(error))}")
-        st.stop()
 
 
 def _built_in(source: str, recipe: Recipe | None) -> Dataset:

@@ -5,7 +5,16 @@ from typing import TypeVar, overload
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from linreg_app.link import PER_PAGE, SETTINGS, Changes, Setting, read_link, write_link
+from linreg_app.link import (
+    DATA,
+    PER_DATASET,
+    PER_PAGE,
+    SETTINGS,
+    Changes,
+    Setting,
+    read_link,
+    write_link,
+)
 
 T = TypeVar("T")
 
@@ -35,6 +44,13 @@ def update(changes: Changes, held: bool = False) -> None:
             chosen.update(read_link({setting.name: setting.format(value)}))
     if not held:
         _write_address()
+
+
+def start_afresh(source: str) -> None:
+    """Make it the lessons' dataset, with no settings left from what it held before."""
+    # The last lesson's stage would keep the data that this replaces.
+    st.session_state.pop("stage", None)
+    update({**dict.fromkeys(PER_DATASET), DATA: source})
 
 
 def open_page(page: str) -> None:

@@ -20,7 +20,7 @@ from linreg_app.datasets.selection import (
 )
 from linreg_app.tables import Table, TableError, read_table
 from linreg_app.tables.limits import offering
-from linreg_app.ui import data_choice
+from linreg_app.ui import own_data
 from linreg_app.ui.upload_budget import BUDGET
 
 # Reading takes many times a file's size for a moment, so large files wait their turn.
@@ -99,7 +99,7 @@ def catch_up() -> None:
             st.session_state["upload refusal"] = Refusal(UNFORESEEN)
         else:
             st.session_state["upload"] = upload
-            data_choice.use_upload(upload.selection.dataset)
+            own_data.use_upload(upload.selection.dataset)
     del st.session_state["upload request"]
 
 

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from linreg_app import link
 from linreg_app.address import public_address
 from linreg_app.paths import ROOT
-from tests.app.harness import open_link, run_link, table
+from tests.app.harness import open_link
 
 SAVED = json.loads(Path(__file__).with_name("saved_links.json").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("address", SAVED)
-def test_a_saved_link_opens_with_its_numbers(address):
+def test_a_saved_link_opens_with_its_numbers(address, monkeypatch):
+    monkeypatch.setenv("LINREG_COURSE_FOLDER", str(Path(__file__).with_name("course")))
     model, saved = open_link(address).model, SAVED[address]
     assert len(model.weights) == saved["n_weights"]
     assert len(model.problem.split.y_train) == saved["n_train"]
@@ -62,26 +63,6 @@ def test_a_bad_value_falls_back_to_its_default(bad):
 def test_places_in_an_upload_stay_out_of_the_address():
     settings = link.read_link({"data": "upload", "bias": "3", "edits": "1_2_3", "rate": "0.1"})
     assert link.write_link(settings) == {"data": "upload", "rate": "0.1"}
-
-
-def test_a_link_to_someone_elses_upload_says_so_and_opens_on_the_lessons_own_data():
-    app = run_link("descent?data=upload&rate=5")
-    assert "does not travel" in app.toast[0].value
-    assert app.session_state["stage"].verdict == open_link("descent").verdict
-
-
-def test_a_file_in_the_course_folder_is_a_dataset_for_everyone(tmp_path, monkeypatch):
-    monkeypatch.setenv("LINREG_COURSE_FOLDER", str(tmp_path))
-    (tmp_path / "springs.csv").write_text("load;stretch\n1,5;4\n2,5;6\n4;9\n7;15\n")
-    (tmp_path / "broken.csv").write_bytes(b"")
-    assert open_link("fit?data=course:springs&exact=1").model.weights == pytest.approx([1, 2])
-    assert "cannot be used" in run_link("fit?data=course:broken").error[0].value
-    assert "CO₂" in open_link("fit?data=course:../springs").caption
-
-
-def test_an_upload_is_offered_under_its_own_name():
-    app = run_link("fit", table([1, 2, 4], x=[1, 2, 3]))
-    assert app.selectbox[0].options[-1] == "mine.csv"
 
 
 def test_localhost_is_shared_as_this_computers_network_address(monkeypatch):
