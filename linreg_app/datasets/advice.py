@@ -7,7 +7,8 @@ from itertools import compress
 import numpy as np
 
 from linreg_app.datasets.dataset import Dataset, Variable
-from linreg_app.tables.wording import count, listed, quoted
+from linreg_app.notation import counted, listed
+from linreg_app.tables.wording import quoted
 from linreg_core import Matrix, Vector, least_squares, one_hot
 
 MOST_SENTENCES = 5  # Of one kind.
@@ -39,7 +40,7 @@ def advise(dataset: Dataset) -> list[str]:
     if X.shape[1] + 1 >= dataset.n_rows:
         return [
             *advice,
-            f"With {count(dataset.n_rows, 'row')} and {count(X.shape[1] + 1, 'weight')} to choose "
+            f"With {counted(dataset.n_rows, 'row')} and {counted(X.shape[1] + 1, 'weight')} to choose "
             "(the bias included), a perfect fit means nothing. Add rows or use fewer features.",
         ]
     sources = _sources(X, [*owners, target.name], target)

@@ -11,10 +11,11 @@ import pandas as pd
 
 from linreg_app.datasets.advice import parts_of_target
 from linreg_app.datasets.dataset import Dataset, Variable, is_workable
+from linreg_app.notation import counted, listed
 from linreg_app.tables import Table, TableError
 from linreg_app.tables.limits import MAX_CELLS, MAX_COLUMNS
 from linreg_app.tables.table import Indices, Mask, Vector
-from linreg_app.tables.wording import count, listed, quoted
+from linreg_app.tables.wording import quoted
 
 IDENTIFIER = re.compile(
     r"(?i:(.*[ _.-])?(id|uuid|zip|zipcode|postcode|phone)|index|idx|row ?names?|row|no\.?|nr\.?|#|"
@@ -46,7 +47,9 @@ SAMPLE_ROWS = 2_000  # Enough to suggest by. Fits always use every row.
 @dataclass(frozen=True, eq=False)
 class Selection:
     dataset: Dataset
-    left_out: dict[str, Indices]  # The lines of the file, by reason. Each has one reason.
+    rows: Indices  # Where each of the dataset's rows stands in the table's frame.
+    # The lines of all the file's other data rows, by reason. Each has one reason.
+    left_out: dict[str, Indices]
 
     @property
     def n_left_out(self) -> int:
@@ -187,7 +190,7 @@ def select(table: Table, name: str, target: str, features: Sequence[str]) -> Sel
         raise TableError("Choose at least one feature, other than the target.")
     complete, left_out = _complete_rows(table, [target, *features])
     if not complete.any():
-        reasons = [f"{count(len(lines), 'row')} with {why}" for why, lines in left_out.items()]
+        reasons = [f"{counted(len(lines), 'row')} with {why}" for why, lines in left_out.items()]
         raise TableError(f"No row is complete: {listed(reasons)}. Choose columns with fewer gaps.")
 
     def rows_of(column: str) -> pd.Series:
@@ -201,7 +204,8 @@ def select(table: Table, name: str, target: str, features: Sequence[str]) -> Sel
     time: Vector | None = None
     if (time_name := _time_column(table)) and rows_of(time_name).notna().all():
         time = _variable(rows_of(time_name)).values
-    return Selection(Dataset(name, variables[0], tuple(variables[1:]), time), left_out)
+    dataset = Dataset(name, variables[0], tuple(variables[1:]), time)
+    return Selection(dataset, np.flatnonzero(complete), {**left_out, **table.skipped})
 
 
 def _complete_rows(table: Table, names: list[str]) -> tuple[Mask, dict[str, Indices]]:
@@ -229,9 +233,9 @@ def _check_encoded_size(n_rows: int, n_features: int, n_levels: dict[str, int]) 
     cure = "Choose fewer features."
     if n_levels:
         widest = max(n_levels, key=n_levels.__getitem__)
-        cure = f"Leave out {quoted(widest)}, which has {count(n_levels[widest], 'level')}."
+        cure = f"Leave out {quoted(widest)}, which has {counted(n_levels[widest], 'level')}."
     raise TableError(
-        f"These features would make {count(width, 'column')} and {count(n_rows * width, 'cell')}, "
+        f"These features would make {counted(width, 'column')} and {counted(n_rows * width, 'cell')}, "
         f"and the limits are {MAX_COLUMNS:,} and {MAX_CELLS:,}. {cure}"
     )
 

@@ -2,6 +2,6 @@
 
 from linreg_app.tables.limits import TableError
 from linreg_app.tables.reader import read_table
-from linreg_app.tables.table import Column, Decision, Table
+from linreg_app.tables.table import ColumnInfo, Decision, Table
 
-__all__ = ["Column", "Decision", "Table", "TableError", "read_table"]
+__all__ = ["ColumnInfo", "Decision", "Table", "TableError", "read_table"]

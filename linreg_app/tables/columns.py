@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from linreg_app.notation import counted, listed
 from linreg_app.tables.cells import CLOCK, CURRENCY, FLAG, Kind, Kinds, as_mask, characters, matches
 from linreg_app.tables.dates import (
     COMPACT_DAY,
@@ -27,18 +28,24 @@ from linreg_app.tables.numbers import (
     respelled,
     with_exponents,
 )
-from linreg_app.tables.table import ColumnType, Decision, Indices, Mask, Overrides, Vector
-from linreg_app.tables.wording import count, listed, on_lines, quoted
+from linreg_app.tables.table import ColumnType, Decision, Indices, Mask, Overrides, Setting, Vector
+from linreg_app.tables.wording import on_lines, quoted
 
 DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|day)($|[\W_])")
 DAY_NUMBERS = "a spreadsheet's day numbers, in which 45292 is 1 January 2024"
 OPEN_CLASS = r"\d+ ?(\+|(or )?more|plus).*|[>≥]=? ?\d+"
 MOST_LEVELS = 12
+READINGS: dict[str, dict[Setting, str]] = {
+    "types": {"number": "Read as numbers", "date": "Read as dates", "text": "Read as text"},
+    "decimal": {".": "Decimal point: 1,234.5", ",": "Decimal comma: 1.234,5"},
+    "date_order": {"day": "Day first", "month": "Month first", "year": "Year first"},
+    "codes_missing": {True: "Read as missing", False: "Keep as a value"},
+}
 
 
 @dataclass(frozen=True)
-class Finding:
-    """A decision about one column. Equal findings of several columns share a sentence."""
+class ColumnNote:
+    """A decision about one column. Equal notes of several columns share a sentence."""
 
     sentence: str  # With {} where the columns are named.
     option: str
@@ -51,7 +58,7 @@ class Finding:
 class Reading:
     type: ColumnType
     values: Any  # One for each cell that was read.
-    findings: list[Finding]
+    notes: list[ColumnNote]
     unit: str = ""
     unreadable: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
 
@@ -82,19 +89,20 @@ def read_columns(
         _read_column(source, *(shared if mark == "?" else (mark, False)), overrides)
         for source, mark in zip(sources, marks, strict=True)
     ]
-    columns: dict[Finding, dict[str, str]] = defaultdict(dict)
+    columns: dict[ColumnNote, dict[str, str]] = defaultdict(dict)
     for source, reading in zip(sources, readings, strict=True):
-        for finding in reading.findings:
-            columns[finding][source.name] = quoted(source.name) + finding.detail
+        for note in reading.notes:
+            columns[note][source.name] = quoted(source.name) + note.detail
     return readings, [
         Decision(
-            listed([*named.values()]).join(finding.sentence.rsplit("{}", 1)),
-            finding.option,
-            finding.value,
+            listed([*named.values()]).join(note.sentence.rsplit("{}", 1)),
+            note.option,
+            note.value,
             tuple(named),
-            finding.doubt,
+            note.doubt,
+            {value: label for value, label in READINGS[note.option].items() if value != note.value},
         )
-        for finding, named in columns.items()
+        for note, named in columns.items()
     ]
 
 
@@ -113,22 +121,22 @@ def _read_column(source: Source, mark: str, mark_in_doubt: bool, overrides: Over
         reading = _as_clock(cells, plain)
     elif not forced and n_dates == n_written > 1 and (years := first_years(cells)) is not None:
         sentence = "Read spans of years, such as 2011-12, as their first year in {}."
-        reading = Reading("number", years, [Finding(sentence, "types", "number")])
+        reading = Reading("number", years, [ColumnNote(sentence, "types", "number")])
     elif forced == "date" and not n_dates and not _is_compact(cells):
         sentence = f"Read {{}} as {DAY_NUMBERS}."
-        reading = Reading("date", from_day_numbers(plain), [Finding(sentence, "types", "date")])
+        reading = Reading("date", from_day_numbers(plain), [ColumnNote(sentence, "types", "date")])
     elif forced == "date" or (not forced and (2 * n_dates > n_written or _is_compact(cells))):
         reading = _as_dates(cells, overrides.date_order.get(name))
     else:
         reading = _as_numbers(cells, plain, mark, mark_in_doubt, overrides.decimal.get(name))
 
     failed = pd.isna(reading.values)
-    n_failed, findings = int(failed.sum()), reading.findings
+    n_failed, notes = int(failed.sum()), reading.notes
     if not forced and not _fits(cells, failed):
         text = _as_text(source, overrides)
         mixed = f"Read {{}} as text, since too many cells are not {reading.type}s of one kind."
         detail = f" ({quoted(cells[int(failed.argmax())].as_py())}, for example)"
-        text.findings.append(Finding(mixed, "types", "text", n_failed < n_written / 2, detail))
+        text.notes.append(ColumnNote(mixed, "types", "text", n_failed < n_written / 2, detail))
         return text
 
     values, unreadable = reading.values, reading.unreadable
@@ -141,20 +149,20 @@ def _read_column(source: Source, mark: str, mark_in_doubt: bool, overrides: Over
         example = quoted(source.cells[unreadable[0]].as_py())
         detail = f" ({on_lines(source.lines[unreadable])}, for example {example})"
         sentence = f"Read cells that are not {reading.type}s as missing in {{}}."
-        findings.append(Finding(sentence, "types", reading.type, doubt, detail))
+        notes.append(ColumnNote(sentence, "types", reading.type, doubt, detail))
     signs = source.kinds == Kind.MISSING
     if signs.any():
         found = listed([quoted(sign) for sign in sorted(source.where(signs).unique().to_pylist())])
-        detail = f" ({count(int(signs.sum()), 'row')})"
-        findings.append(
-            Finding(f"Read {found} as missing in {{}}.", "types", reading.type, detail=detail)
+        detail = f" ({counted(int(signs.sum()), 'row')})"
+        notes.append(
+            ColumnNote(f"Read {found} as missing in {{}}.", "types", reading.type, detail=detail)
         )
     if reading.type == "number" and not re.fullmatch(CURRENCY, reading.unit):
-        findings += _blank_codes(values, overrides.codes_missing.get(name))
+        notes += _blank_codes(values, overrides.codes_missing.get(name))
     if reading.type == "number" and not forced and _may_be_day_numbers(name, values):
         sentence = f"Kept {{}} as numbers. Change the type to date if they are {DAY_NUMBERS}."
-        findings.append(Finding(sentence, "types", "number"))
-    return Reading(reading.type, values, findings, reading.unit, unreadable)
+        notes.append(ColumnNote(sentence, "types", "number"))
+    return Reading(reading.type, values, notes, reading.unit, unreadable)
 
 
 def _may_be_day_numbers(name: str, values: Vector) -> bool:
@@ -192,21 +200,21 @@ def _as_numbers(
     mark, doubt = chosen_mark or found_mark or ".", in_doubt and not chosen_mark
     text, adorned = characters(cells), cells.filter(np.isnan(plain))
     has_bare = bool(np.any(plain[~np.isnan(plain)])) if len(adorned) else False
-    findings = []
+    notes = []
     if len(adorned) and (expanded := with_exponents(cells)) is not None:
         cells = expanded
         sentence = "Read K, M and B as thousand, million and billion in {}."
-        findings.append(Finding(sentence, "types", "number"))
+        notes.append(ColumnNote(sentence, "types", "number"))
     if len(adorned) and (usual := respelled(cells)) != cells:
         row = pc.index(pc.equal(usual, cells), False).as_py()
         detail = f" ({quoted(cells[row].as_py())} as {usual[row].as_py()}, for example)"
         sentence = "Read numbers in a rare spelling, or without what follows them, in {}."
-        findings.append(Finding(sentence, "types", "number", detail=detail))
+        notes.append(ColumnNote(sentence, "types", "number", detail=detail))
         cells = usual
     if not chosen_mark and mixes_marks(cells, mark):
         cells = pc.replace_substring_regex(cells, r"(\d)[.,](\d)", rf"\1{mark}\2")
         sentence = "Read both the point and the comma as the decimal mark in {}."
-        findings.append(Finding(sentence, "decimal", mark))
+        notes.append(ColumnNote(sentence, "decimal", mark))
         found_mark = ""
     values, unit = read_numbers(cells, plain, mark)
     if found_mark and (mark == "," or doubt or chosen_mark or b"," in text):
@@ -215,29 +223,29 @@ def _as_numbers(
         sentence = f"Read the {'comma' if seen == ',' else 'point'} as {role} in {{}}."
         if doubt:
             sentence += " The other meaning would fit too."
-        findings.append(Finding(sentence, "decimal", mark, doubt))
+        notes.append(ColumnNote(sentence, "decimal", mark, doubt))
     if unit:
         sentence = f"Took {quoted(unit)} as the unit, and kept the numbers as written, in {{}}."
         if is_partial := has_bare and not re.fullmatch(CURRENCY, unit):
             sentence += " Some cells do not show it, and may be in another."
-        findings.append(Finding(sentence, "types", "number", is_partial))
+        notes.append(ColumnNote(sentence, "types", "number", is_partial))
     if len(adorned) and matches(adorned, f".*\\d ?{FLAG}").any():
         sentence = "Kept the numbers that have a footnote mark, such as *, in {}."
-        findings.append(Finding(sentence, "types", "number"))
+        notes.append(ColumnNote(sentence, "types", "number"))
     if b"(" in characters(adorned) and (values < 0).any():
-        findings.append(Finding("Read numbers in brackets as negative in {}.", "types", "number"))
-    return Reading("number", values, findings, unit)
+        notes.append(ColumnNote("Read numbers in brackets as negative in {}.", "types", "number"))
+    return Reading("number", values, notes, unit)
 
 
 def _as_dates(cells: pa.Array, order: str | None) -> Reading:
     dates = parse_dates(cells, order)
     if dates.order is None:
-        return Reading("date", dates.values, [Finding("Read {} as dates.", "types", "date")])
+        return Reading("date", dates.values, [ColumnNote("Read {} as dates.", "types", "date")])
     sentence = f"Read {{}} as dates with the {dates.order} first."
     if dates.doubt:
         sentence += " Another order would fit too."
     return Reading(
-        "date", dates.values, [Finding(sentence, "date_order", dates.order, dates.doubt)]
+        "date", dates.values, [ColumnNote(sentence, "date_order", dates.order, dates.doubt)]
     )
 
 
@@ -252,13 +260,13 @@ def _as_clock(cells: pa.Array, plain: Vector) -> Reading:
         values, unit = np.where(plain < 60, plain, seconds / 60), "seconds"
     else:
         values, unit = seconds / 60, "minutes if h:mm, seconds if m:ss"
-    return Reading("number", values, [Finding(f"Read {{}} as {unit}.", "types", "number")], unit)
+    return Reading("number", values, [ColumnNote(f"Read {{}} as {unit}.", "types", "number")], unit)
 
 
 def _as_text(source: Source, overrides: Overrides) -> Reading:
-    gaps, findings = source.kinds == Kind.EMPTY, []
+    gaps, notes = source.kinds == Kind.EMPTY, []
     if source.name in overrides.types:
-        findings.append(Finding("Read {} as text.", "types", "text"))
+        notes.append(ColumnNote("Read {} as text.", "types", "text"))
     if (source.kinds == Kind.MISSING).any():
         signs = source.where(source.kinds == Kind.MISSING).unique()
         found = missing_labels(signs, source.where(source.kinds >= Kind.TEXT)[:1000].unique())
@@ -268,13 +276,13 @@ def _as_text(source: Source, overrides: Overrides) -> Reading:
         rows = as_mask(pc.is_in(source.cells, pa.array(found)))
         gaps |= rows & are_missing
         sentence = f"Read {named} as {'missing' if are_missing else 'a label'} in {{}}."
-        detail = f" ({count(int(rows.sum()), 'row')})"
-        findings.append(Finding(sentence, "codes_missing", are_missing, detail=detail))
-    return Reading("text", pd.array(pc.if_else(gaps, None, source.cells), dtype="str"), findings)
+        detail = f" ({counted(int(rows.sum()), 'row')})"
+        notes.append(ColumnNote(sentence, "codes_missing", are_missing, detail=detail))
+    return Reading("text", pd.array(pc.if_else(gaps, None, source.cells), dtype="str"), notes)
 
 
-def _blank_codes(values: Vector, chosen: bool | None) -> list[Finding]:
-    findings = []
+def _blank_codes(values: Vector, chosen: bool | None) -> list[ColumnNote]:
+    notes = []
     for code, is_plain in find_codes(values).items():
         rows, is_missing = values == code, is_plain if chosen is None else chosen
         if is_missing:
@@ -282,7 +290,7 @@ def _blank_codes(values: Vector, chosen: bool | None) -> list[Finding]:
             sentence = f"Read {spelled(code)} as missing in {{}}."
         else:
             sentence = f"Kept {spelled(code)} as a number in {{}}, though it may mean missing."
-        detail = f" ({count(int(rows.sum()), 'row')})"
+        detail = f" ({counted(int(rows.sum()), 'row')})"
         doubt = chosen is None and not is_plain
-        findings.append(Finding(sentence, "codes_missing", is_missing, doubt, detail))
-    return findings
+        notes.append(ColumnNote(sentence, "codes_missing", is_missing, doubt, detail))
+    return notes

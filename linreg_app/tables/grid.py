@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CellGrid:
     columns: list[pa.Array]
     plain: list[Vector]  # By column, the value of each cell that is bare digits.
     kinds: Kinds  # (rows, columns)
@@ -40,7 +40,7 @@ class Grid:
         return [column[index].as_py() for column in self.columns]
 
 
-def grid_of_text(text: bytes, separator: str, usual_width: int, n_lines: int) -> Grid:
+def grid_of_text(text: bytes, separator: str, usual_width: int, n_lines: int) -> CellGrid:
     """Columns that were set apart by spaces arrive with tabs between them."""
     delimiter = "\t" if separator == " " else separator
     table, n_fields = _split(text, delimiter, usual_width)
@@ -52,12 +52,12 @@ def grid_of_text(text: bytes, separator: str, usual_width: int, n_lines: int) ->
     return _grid(table, lines, n_fields, separator)
 
 
-def grid_of_sheet(text: bytes, width: int, first_row: int) -> Grid:
+def grid_of_sheet(text: bytes, width: int, first_row: int) -> CellGrid:
     table, n_fields = _split(text, ",", width)
     return _grid(table, np.arange(len(table)) + first_row, n_fields, "")
 
 
-def _grid(table: pa.Table, lines: Indices, n_fields: Indices, separator: str) -> Grid:
+def _grid(table: pa.Table, lines: Indices, n_fields: Indices, separator: str) -> CellGrid:
     columns = [_tidy(_whole(cells)) for cells in table.columns]
     plain = _two_at_a_time(plain_numbers, columns)
     filled, is_plain = np.array([*map(is_filled, columns)]), ~np.array([*map(np.isnan, plain)])
@@ -73,7 +73,7 @@ def _grid(table: pa.Table, lines: Indices, n_fields: Indices, separator: str) ->
     for cells in columns:
         rules = rules[matches(cells.take(rules), r"[-=_+:]*")] if len(rules) else rules
     kinds[rules] = Kind.EMPTY
-    return Grid(columns, plain, kinds, lines, n_fields, separator)
+    return CellGrid(columns, plain, kinds, lines, n_fields, separator)
 
 
 def _two_at_a_time(job: Callable[[pa.Array], T], parts: list[pa.Array]) -> list[T]:

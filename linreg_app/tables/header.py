@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from linreg_app.tables.cells import Kind
-from linreg_app.tables.grid import Grid
+from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.layout import Shape, first_row, words_recur
 from linreg_app.tables.table import Mask, Overrides
 
@@ -33,7 +33,7 @@ class Header:
     doubt: bool  # Whether the names could pass for data.
 
 
-def find_header(grid: Grid, shape: Shape, start: int | None, overrides: Overrides) -> Header:
+def find_header(grid: CellGrid, shape: Shape, start: int | None, overrides: Overrides) -> Header:
     """`start` is the first row of data, if the user has chosen it."""
     first = first_row(grid, shape) if start is None else min(start, first_row(grid, shape))
     body = grid.kinds[first : max(first, shape.anchor) + 200]
@@ -64,7 +64,7 @@ def find_header(grid: Grid, shape: Shape, start: int | None, overrides: Override
     return Header(rows, start or first, *_join(texts, len(grid.columns)), row_names, doubt)
 
 
-def _header_rows(grid: Grid, above: list[int], needs_name: Mask) -> list[int]:
+def _header_rows(grid: CellGrid, above: list[int], needs_name: Mask) -> list[int]:
     """The rows just above the data, if together they name most columns."""
     rows = above[:1]
     for row in above[1:MOST_ROWS]:
@@ -79,7 +79,7 @@ def _header_rows(grid: Grid, above: list[int], needs_name: Mask) -> list[int]:
     return rows if 2 * named.sum() > len(named) or named.tolist() == [False, True] else []
 
 
-def _belongs(grid: Grid, row: int, below: list[int], needs_name: Mask) -> bool:
+def _belongs(grid: CellGrid, row: int, below: list[int], needs_name: Mask) -> bool:
     """Whether this row adds what the rows below lack: absent names, or the names of units."""
     cells, lower = _clean(grid.row(row)), [_clean(grid.row(taken)) for taken in below]
     is_title = not any(cells[1:])
@@ -99,7 +99,7 @@ def _belongs(grid: Grid, row: int, below: list[int], needs_name: Mask) -> bool:
     return has_repeats or (len(set(own)) == n_needed > 2 and grid.kinds[row].max() == Kind.TEXT)
 
 
-def _reads_as_names(grid: Grid, shape: Shape, row: int, has_rival: bool) -> bool:
+def _reads_as_names(grid: CellGrid, shape: Shape, row: int, has_rival: bool) -> bool:
     """Whether a row with numbers in it is the header: years, wavelengths, or pandas' 0, 1, 2."""
     of_values = np.flatnonzero(shape.kinds >= Kind.NUMBER)
     kinds, below = grid.kinds[row, of_values], grid.kinds[row + 1 : row + 200, of_values]
@@ -137,7 +137,7 @@ def _reads_as_names(grid: Grid, shape: Shape, row: int, has_rival: bool) -> bool
     return len(numbers) > 3 and is_rare(r"-?\d+")
 
 
-def _passes_for_data(grid: Grid, shape: Shape, row: int, ranges: int) -> bool:
+def _passes_for_data(grid: CellGrid, shape: Shape, row: int, ranges: int) -> bool:
     """Whether the row has values, each within so many ranges of the numbers below it."""
     columns = np.flatnonzero((shape.kinds >= Kind.NUMBER) & (grid.kinds[row] > Kind.EMPTY))
     for column in columns[:20]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_app.tables.cells import Kind, Kinds, matches
-from linreg_app.tables.grid import Grid
+from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.limits import SPARE_LINES, TableError
 from linreg_app.tables.table import Indices, Mask
 
@@ -35,7 +35,7 @@ class Shape:
         return (self.n_words > self.n_values) & (self.n_filled >= min(2, len(self.kinds)))
 
 
-def find_shape(grid: Grid, start: int | None) -> Shape:
+def find_shape(grid: CellGrid, start: int | None) -> Shape:
     """The shape of the longest run of like rows, or of the run at `start` if that is given."""
     offset = start or 0
     head = grid.kinds[offset : offset + SPARE_LINES]
@@ -102,7 +102,7 @@ def _commonest_kinds(kinds: Kinds) -> Kinds:
     return np.where(counts.any(axis=0), commonest, Kind.EMPTY).astype(np.int8)
 
 
-def first_row(grid: Grid, shape: Shape) -> int:
+def first_row(grid: CellGrid, shape: Shape) -> int:
     """Go up from the anchor to the header, past its repeats and past rows such as "Ann, absent"."""
     heading = shape.heading
     headings = np.flatnonzero(heading[: shape.anchor])
@@ -129,7 +129,7 @@ def first_row(grid: Grid, shape: Shape) -> int:
     return first
 
 
-def words_recur(grid: Grid, row: int) -> bool:
+def words_recur(grid: CellGrid, row: int) -> bool:
     """Whether a word of this row comes again in its column, as a label does and a name does not."""
     recur = [
         grid.columns[at][row].as_py() in grid.columns[at][row + 1 : row + 100].to_pylist()
@@ -138,7 +138,7 @@ def words_recur(grid: Grid, row: int) -> bool:
     return any(recur) and not all(recur)  # All of them do when a header is repeated.
 
 
-def last_row(grid: Grid, shape: Shape, first: int, repeats: Mask) -> int:
+def last_row(grid: CellGrid, shape: Shape, first: int, repeats: Mask) -> int:
     """The last row of data, before any footnotes and before a table with another header."""
     after_break = np.r_[False, (shape.n_filled <= 1)[:-1] & (shape.n_values == 0)[:-1]]
     end = len(grid.lines)

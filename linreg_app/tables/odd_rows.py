@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from linreg_app.tables.cells import Kind, Kinds, as_mask, matches
-from linreg_app.tables.grid import Grid
+from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.header import Header
 from linreg_app.tables.layout import Shape
 from linreg_app.tables.table import Indices, Mask, Vector
@@ -27,7 +27,7 @@ LONG_REASON, SHORT_REASON = (f"{word} cells than there are columns" for word in 
 MOST_AT_FOOT, MOST_SUBTOTALS, MOST_CHECKED = 10, 1_000, 20  # Rows, rows, and columns.
 
 
-def repeats_of_header(grid: Grid, header: Header) -> Mask:
+def repeats_of_header(grid: CellGrid, header: Header) -> Mask:
     repeats = np.zeros(len(grid.lines), dtype=bool)
     for row in header.rows:
         column = int(grid.kinds[row].argmax())
@@ -40,7 +40,7 @@ def repeats_of_header(grid: Grid, header: Header) -> Mask:
     return repeats
 
 
-def odd_by_shape(grid: Grid, shape: Shape, header: Header, inside: Mask) -> dict[str, Mask]:
+def odd_by_shape(grid: CellGrid, shape: Shape, header: Header, inside: Mask) -> dict[str, Mask]:
     """By reason, the rows that can be told from data before any cell is converted."""
     leftmost = int((shape.kinds > Kind.EMPTY).argmax())
     labels, holds_values = grid.columns[leftmost], shape.kinds[leftmost] >= Kind.NUMBER
@@ -71,7 +71,7 @@ def odd_by_shape(grid: Grid, shape: Shape, header: Header, inside: Mask) -> dict
     }
 
 
-def _numbers_the_columns(grid: Grid, shape: Shape, row: int) -> bool:
+def _numbers_the_columns(grid: CellGrid, shape: Shape, row: int) -> bool:
     """Official tables put (1), (2), (3) under their names. Bare, the 1 has to stand over labels."""
     cells = [cell for cell in grid.row(row) if cell]
     counts = [cell.strip("()") for cell in cells] == [str(n + 1) for n in range(len(cells))]

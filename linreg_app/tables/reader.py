@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linreg_app.notation import counted, listed
 from linreg_app.tables.columns import Source, read_columns
-from linreg_app.tables.grid import Grid
+from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.header import Header, distinct_names, find_header
 from linreg_app.tables.layout import Shape, find_shape, last_row
 from linreg_app.tables.limits import MAX_BYTES, MEGABYTE, TableError, check_size, offering
@@ -20,9 +21,9 @@ from linreg_app.tables.odd_rows import (
     repeats_of_header,
     summaries,
 )
-from linreg_app.tables.table import Column, Decision, Indices, Mask, Overrides, Table
+from linreg_app.tables.table import ColumnInfo, Decision, Indices, Mask, Overrides, Setting, Table
 from linreg_app.tables.text import packed_lines, read_text
-from linreg_app.tables.wording import count, listed, on_lines, quoted
+from linreg_app.tables.wording import on_lines, quoted
 from linreg_app.tables.workbook import is_workbook, read_workbook
 
 REPEAT_REASON = "the header again"
@@ -51,7 +52,7 @@ def read_table(content: bytes, file_name: str, **overrides: Any) -> Table:
     return replace(table, decisions=(*decisions, *table.decisions), sheets=sheets)
 
 
-def _find_table(grid: Grid, chosen: Overrides) -> Table:
+def _find_table(grid: CellGrid, chosen: Overrides) -> Table:
     start = None if chosen.first_line is None else int(grid.lines.searchsorted(chosen.first_line))
     shape = find_shape(grid, start)
     header = find_header(grid, shape, start, chosen)
@@ -76,7 +77,7 @@ def _find_table(grid: Grid, chosen: Overrides) -> Table:
     odd[SUMMARY_REASON][np.flatnonzero(kept)[is_summary]] = True
     stays = ~is_summary | chosen.keep_odd_rows
     columns = {
-        name: Column(
+        name: ColumnInfo(
             reading.type,
             reading.unit or header.units[at],
             (np.cumsum(stays) - 1)[reading.unreadable[stays[reading.unreadable]]]
@@ -101,7 +102,7 @@ def _find_table(grid: Grid, chosen: Overrides) -> Table:
     return Table(frame, columns, lines[stays], skipped, (*decisions, *about_columns))
 
 
-def _source(grid: Grid, column: int, name: str, kept: Mask, lines: Indices) -> Source:
+def _source(grid: CellGrid, column: int, name: str, kept: Mask, lines: Indices) -> Source:
     start = int(kept.argmax())
     rows: slice | Mask = slice(start, start + len(lines))
     if kept[rows].all():  # The usual case, in which nothing need be copied.
@@ -112,7 +113,7 @@ def _source(grid: Grid, column: int, name: str, kept: Mask, lines: Indices) -> S
 
 
 def _data_rows(
-    grid: Grid, shape: Shape, header: Header, last: int, repeats: Mask, keep_odd: bool
+    grid: CellGrid, shape: Shape, header: Header, last: int, repeats: Mask, keep_odd: bool
 ) -> tuple[Mask, dict[str, Mask]]:
     """The rows to read, and by reason the odd ones, each under the first reason that applies."""
     inside = np.zeros(len(grid.lines), dtype=bool)
@@ -133,17 +134,17 @@ def _data_rows(
 
 
 def _about_extent(
-    grid: Grid, shape: Shape, header: Header, last: int, ends_in_summary: bool
+    grid: CellGrid, shape: Shape, header: Header, last: int, ends_in_summary: bool
 ) -> list[Decision]:
     """Skipped lines are a doubt when some of them look like rows of the table."""
     top, first_line = min([*header.rows, header.first]), int(grid.lines[header.first])
     n_above, n_below = int(grid.lines[top]) - 1, int(np.count_nonzero(shape.n_filled[last + 1 :]))
     above = f"The data start on line {first_line:,}."
     if n_above:
-        above = f"Skipped {count(n_above, 'line')} above the table. {above}"
+        above = f"Skipped {counted(n_above, 'line')} above the table. {above}"
     below = f"The data end on line {grid.lines[last]:,}."
     if n_below:
-        below = f"Skipped {count(n_below, 'line')} below the table. {below}"
+        below = f"Skipped {counted(n_below, 'line')} below the table. {below}"
     alike = shape.typical | (shape.n_filled >= max(3, shape.n_filled[shape.anchor]))
     alike_above, alike_below = int(alike[:top].sum()), int(shape.typical[last + 1 :].sum())
     alike_below += alike[last + 1 :].sum() > 2
@@ -161,10 +162,10 @@ def _about_extent(
     ]
 
 
-def _about_names(grid: Grid, header: Header, names: dict[int, str]) -> list[Decision]:
+def _about_names(grid: CellGrid, header: Header, names: dict[int, str]) -> list[Decision]:
     if not header.rows:
         text = "Found no header, so the columns are numbered."
-        return [Decision(text, "header_rows", 0, doubt=True)]
+        return [Decision(text, "header_rows", 0, doubt=True, others={1: "The first row is names"})]
     what = "names and units" if any(header.units) else "names"
     text = f"Took the {what} of the columns from {on_lines(grid.lines[header.rows])}."
     made_up = [quoted(name) for at, name in names.items() if name != header.names[at]]
@@ -191,4 +192,6 @@ def _about_odd_rows(odd_lines: dict[str, Indices], kept: bool) -> list[Decision]
     parts = [f"{on_lines(lines)} ({reason})" for reason, lines in odd_lines.items()]
     text = f"{'Kept' if kept else 'Skipped'} {'; '.join(parts)}."
     loses_data = LONG_REASON in odd_lines or SHORT_REASON in odd_lines
-    return [Decision(text, "keep_odd_rows", kept, doubt=loses_data and not kept)] if parts else []
+    others: dict[Setting, str] = {not kept: "Skip these lines" if kept else "Keep these lines"}
+    doubt = loses_data and not kept
+    return [Decision(text, "keep_odd_rows", kept, (), doubt, others)] if parts else []

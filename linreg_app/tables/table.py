@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 ColumnType = Literal["number", "date", "text"]
+Setting = str | int | bool
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Vector = NDArray[np.float64]
@@ -39,13 +40,24 @@ class Decision:
 
     text: str
     option: str
-    value: str | int | bool
+    value: Setting
     columns: tuple[str, ...] = ()
     doubt: bool = False
+    # The other readings: each value of the option, with a short label. A doubt has at least one.
+    others: Mapping[Setting, str] = field(default_factory=dict, hash=False)
+
+    def changed(self, overrides: Mapping[str, Any], value: Setting) -> dict[str, Any]:
+        """The keywords of `read_table` that read the file as before, but for this decision."""
+        if self.columns:
+            by_column = {**overrides.get(self.option, {}), **dict.fromkeys(self.columns, value)}
+            return {**overrides, self.option: by_column}
+        # Another sheet is another table, to which the earlier changes do not apply.
+        stay = {"member": (), "sheet": ("member",)}.get(self.option, overrides)
+        return {key: overrides[key] for key in overrides if key in stay} | {self.option: value}
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class ColumnInfo:
     type: ColumnType
     unit: str
     unreadable: Indices  # Rows whose cell is neither a value of this type nor a sign for missing.
@@ -56,7 +68,7 @@ class Table:
     """`frame` has float, datetime and text columns with distinct names. Gaps are NaN or NaT."""
 
     frame: pd.DataFrame
-    columns: Mapping[str, Column]
+    columns: Mapping[str, ColumnInfo]
     lines: Indices  # Where each row starts in the file, counted from 1.
     skipped: Mapping[str, Indices]  # Lines inside the table that are not data, by reason.
     decisions: tuple[Decision, ...]
@@ -65,3 +77,13 @@ class Table:
     @property
     def notes(self) -> list[str]:
         return [decision.text for decision in self.decisions]
+
+    @property
+    def doubts(self) -> list[str]:
+        """The notes that the user is asked to check."""
+        return [decision.text for decision in self.decisions if decision.doubt]
+
+    @property
+    def n_data_rows(self) -> int:
+        """Every filled row from the table's first to its last: those read, and those skipped."""
+        return len(self.frame) + sum(map(len, self.skipped.values()))

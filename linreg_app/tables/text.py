@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_app.tables.cells import Kind, classify, is_filled, joined, matches, split_lines, spread
-from linreg_app.tables.grid import Grid, grid_of_text
+from linreg_app.tables.grid import CellGrid, grid_of_text
 from linreg_app.tables.limits import MAX_COLUMNS, SPARE_LINES, TableError, check_size
 from linreg_app.tables.spaced import spaces_to_tabs
 from linreg_app.tables.table import Decision, Overrides
@@ -27,7 +27,7 @@ SAMPLE_CHARACTERS = 2_000  # Of each line: enough to tell the separator, however
 NOT_A_TABLE = "Save the table from your spreadsheet as CSV or .xlsx, or copy its cells and paste."
 
 
-def read_text(content: bytes, overrides: Overrides) -> tuple[Grid, list[Decision]]:
+def read_text(content: bytes, overrides: Overrides) -> tuple[CellGrid, list[Decision]]:
     text, encoding = _decode(content, overrides.encoding)
     declared = re.match(rb'"?sep=([\t -~])"?[,;\t ]*\n', text)
     if declared:
@@ -58,7 +58,7 @@ def read_text(content: bytes, overrides: Overrides) -> tuple[Grid, list[Decision
     ]
 
 
-def packed_lines(grid: Grid) -> bytes | None:
+def packed_lines(grid: CellGrid) -> bytes | None:
     """The rows as text, if each sits whole in one cell, as when a CSV file is opened wrongly."""
     filled = np.flatnonzero(grid.kinds.any(axis=0))
     if len(filled) != 1:

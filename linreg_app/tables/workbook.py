@@ -12,7 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from linreg_app.tables.grid import Grid, grid_of_sheet
+from linreg_app.notation import listed
+from linreg_app.tables.grid import CellGrid, grid_of_sheet
 from linreg_app.tables.limits import (
     MAX_UNPACKED_BYTES,
     MEGABYTE,
@@ -22,7 +23,7 @@ from linreg_app.tables.limits import (
     offering,
 )
 from linreg_app.tables.table import Decision
-from linreg_app.tables.wording import listed, quoted
+from linreg_app.tables.wording import quoted
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_SECONDS = 120
@@ -39,7 +40,7 @@ def is_workbook(content: bytes) -> bool:
 
 def read_workbook(
     content: bytes, sheet: str | None
-) -> tuple[Grid, list[Decision], tuple[str, ...]]:
+) -> tuple[CellGrid, list[Decision], tuple[str, ...]]:
     if content.startswith(ZIP):
         _check_archive(content)
     about, text = _convert(content, sheet)
