@@ -40,8 +40,9 @@ def advise(dataset: Dataset) -> list[str]:
     if X.shape[1] + 1 >= dataset.n_rows:
         return [
             *advice,
-            f"With {counted(dataset.n_rows, 'row')} and {counted(X.shape[1] + 1, 'weight')} to choose "
-            "(the bias included), a perfect fit means nothing. Add rows or use fewer features.",
+            f"With {counted(dataset.n_rows, 'row')} and {counted(X.shape[1] + 1, 'weight')} "
+            "to choose (the bias included), a perfect fit means nothing. Add rows or use fewer "
+            "features.",
         ]
     sources = _sources(X, [*owners, target.name], target)
     given_away = sources.pop(target.name, [])

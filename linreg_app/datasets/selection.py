@@ -235,7 +235,7 @@ def _check_encoded_size(n_rows: int, n_features: int, n_levels: dict[str, int]) 
         widest = max(n_levels, key=n_levels.__getitem__)
         cure = f"Leave out {quoted(widest)}, which has {counted(n_levels[widest], 'level')}."
     raise TableError(
-        f"These features would make {counted(width, 'column')} and {counted(n_rows * width, 'cell')}, "
+        f"These features would make {counted(width, 'column')} and {n_rows * width:,} cells, "
         f"and the limits are {MAX_COLUMNS:,} and {MAX_CELLS:,}. {cure}"
     )
 
