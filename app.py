@@ -4,7 +4,7 @@ import streamlit as st
 
 from linreg_app import server
 from linreg_app.paths import ROOT
-from linreg_app.ui import show, state
+from linreg_app.ui import show, state, tab
 
 LANDING_PAGE = "fit"
 PAGES = {
@@ -25,6 +25,7 @@ def main() -> None:
         for name, title in PAGES.items()
     ]
     page = st.navigation(pages)
+    tab.watch()
     state.open_page(page.url_path)
     show.frame()
     page.run()

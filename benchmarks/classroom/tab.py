@@ -166,7 +166,9 @@ class Tab:
             raise PageError(f"{body.type}: {body.message}")
         if kind == "alert":
             self.alerts.append(body.body)
-        if kind == "bidi_component" and body.component_name == "stage":
+        if kind == "bidi_component":
+            if body.component_name != "stage":
+                return
             self.stage, self._fragment = json.loads(body.bytes), fragment
         if widget := getattr(body, "id", ""):
             self._ids[kind] = widget

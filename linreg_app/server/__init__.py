@@ -10,11 +10,9 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
-from streamlit import net_util
-from streamlit.web.server.server_util import get_display_address, get_url
 
 from linreg_app.paths import ROOT
-from linreg_app.server import assets, tuning
+from linreg_app.server import assets, internals, tuning
 from linreg_app.server.assets import assets_folder
 
 __all__ = ["assets_folder", "lifespan", "routes"]
@@ -31,27 +29,19 @@ def routes(landing_page: str) -> list[Route]:
     return [
         Route(base + "/assets/{version}/{name:path}", assets.serve_file),
         Route(f"{base}/{landing_page}", _to_landing_page),
-        *(Route(f"{base}/{page}", assets.serve_page) for page in pages),
+        *(Route(f"{base}/{page}", assets.serve_page) for page in pages if assets.FRONT_END),
     ]
-
-
-def forgo_address_lookups() -> None:
-    """Before it refuses another site's websocket, Streamlit asks outside for its own address.
-
-    No option turns that off without also letting such websockets in.
-    """
-    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
 
 
 def _open_browser() -> None:
     """`streamlit run` does this for a plain script, but not for an st.App."""
-    url = get_url(get_display_address(st.get_option("server.address") or "localhost"))
-    Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    if url := internals.own_url():
+        Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    forgo_address_lookups()
+    internals.forgo_address_lookups()
     tuning.prepare_process()
     assets.compressed("plotly.js")
     if not st.get_option("server.headless"):

@@ -16,10 +16,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from linreg_app.paths import PACKAGE
+from linreg_app.server import internals
 
 MODULES = {path.name: path for path in sorted((PACKAGE / "browser").glob("*.js"))}
 SCRIPTS = MODULES | {"plotly.js": Path(str(files("plotly"))) / "package_data" / "plotly.min.js"}
-STREAMLIT = Path(str(files("streamlit"))) / "static"
+FRONT_END = internals.front_end()
 
 
 @cache
@@ -32,7 +33,9 @@ def assets_folder() -> str:
 @cache
 def _files() -> dict[str, Path]:
     """All that may be asked for. Streamlit's file names change with their contents already."""
-    folder = STREAMLIT / "static"
+    if FRONT_END is None:
+        return SCRIPTS
+    _, folder = FRONT_END
     return SCRIPTS | {path.relative_to(folder).as_posix(): path for path in folder.glob("*/*.*")}
 
 
@@ -58,7 +61,8 @@ async def serve_file(request: Request) -> Response:
 @cache
 def _page() -> str:
     """Streamlit's page, which also loads the charts' code while its websocket connects."""
-    page = (STREAMLIT / "index.html").read_text(encoding="utf-8")
+    assert FRONT_END, "without it, Streamlit serves its own page"
+    page, _ = FRONT_END
     folder = f"./{assets_folder()}"
     early = [f'<link rel="modulepreload" href="{folder}/{name}">' for name in MODULES]
     # browser/mount.js looks for this. By the time it runs, Streamlit may have dropped the final

@@ -5,10 +5,10 @@ import ctypes
 import gc
 import platform
 import sys
-from typing import Any
 
-from streamlit.runtime import Runtime
 from threadpoolctl import threadpool_limits
+
+from linreg_app.server import internals, tabs
 
 # macOS refuses more, whatever its hard limit says.
 OPEN_FILES = 10_240
@@ -39,18 +39,9 @@ async def keep_freeing_memory() -> None:
     """Streamlit's collection after every rerun is off, so this frees what ended sessions held."""
     while True:
         await asyncio.sleep(SECONDS_BETWEEN_COLLECTIONS)
-        _end_expired_sessions()
+        internals.end_expired_sessions()
+        tabs.forget_the_long_absent()
         gc.collect()
         # Each rerun has its own thread, and glibc keeps what threads free in separate heaps.
         if platform.libc_ver()[0] == "glibc":
             ctypes.CDLL(None).malloc_trim(0)
-
-
-def _end_expired_sessions() -> None:
-    """Streamlit drops them only when another student leaves, so the last uploads would stay."""
-    sessions: Any = Runtime.instance()._session_mgr
-    for _, ended in sessions._session_storage._cache.expire():
-        # Emptied here, because Streamlit's main loop still refers to the last one that it served.
-        ended.session.shutdown()
-        ended.session.session_state.clear()
-        ended.session._fragment_storage.clear()

@@ -6,10 +6,9 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from linreg_app.datasets.selection import possible_targets
+from linreg_app.server import internals
 from linreg_app.tables import Decision
 from linreg_app.tables.limits import MAX_ROWS, SPARE_LINES
 from linreg_app.tables.text import ENCODINGS, SEPARATORS
@@ -64,7 +63,7 @@ def file_or_paste() -> None:
     def take_file() -> None:
         if sent := st.session_state[file_key]:
             take(File(sent.name, sent.getvalue()))
-            _release(sent.file_id)
+            internals.release_file(sent.file_id)
 
     def take_paste() -> None:
         take(File("Pasted cells", st.session_state[paste_key].encode(errors="replace")))
@@ -78,13 +77,6 @@ def file_or_paste() -> None:
         ):
             st.text_area("Copy the cells with their header, and paste them here", key=paste_key)
             st.form_submit_button("Read these cells", on_click=take_paste, type="primary")
-
-
-def _release(file_id: str) -> None:
-    """Streamlit would keep every file that a session sends, until the session ends."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
 def target_and_features(upload: Upload) -> None:

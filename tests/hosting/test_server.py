@@ -7,6 +7,7 @@ import resource
 import socket
 import tomllib
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
@@ -15,7 +16,7 @@ from streamlit import config, net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from benchmarks.classroom.students import seated
-from linreg_app.server import assets, forgo_address_lookups
+from linreg_app.server import assets, internals
 from tests.browser.driver import ROOT, serve
 
 OPTIONS = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
@@ -39,7 +40,7 @@ def test_streamlit_still_has_each_option_that_we_set(name):
 
 
 def test_streamlit_still_obeys_the_hidden_option_that_stops_a_collection_after_each_rerun():
-    runner = assets.STREAMLIT.parent / "runtime" / "scriptrunner" / "script_runner.py"
+    runner = Path(config.__file__).parent / "runtime" / "scriptrunner" / "script_runner.py"
     guarded = r'if config\.get_option\("runner\.postScriptGC"\):\s+gc\.collect'
     assert re.search(guarded, runner.read_text(encoding="utf-8"))
     assert OPTIONS["runner"]["postScriptGC"] is False
@@ -50,7 +51,7 @@ def test_another_site_is_refused_without_a_look_up_of_this_machines_address(monk
     # With these in place nothing can leave the process, even if the test fails.
     monkeypatch.setattr(socket, "socket", lambda *_: attempts.append("socket"))
     monkeypatch.setattr(net_util, "_make_blocking_http_get", lambda url, **_: attempts.append(url))
-    forgo_address_lookups()
+    internals.forgo_address_lookups()
     assert not is_url_from_allowed_origins("https://elsewhere.invalid")
     assert attempts == []
 

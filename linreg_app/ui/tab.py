@@ -1,0 +1,74 @@
+"""What a browser tab keeps when it is reloaded, or loses its connection for a while.
+
+Either starts a new Streamlit session. The tab holds the last session's token in its
+sessionStorage, never in its address, and browser/tab.js hands it over.
+"""
+
+from typing import Any
+
+import streamlit as st
+
+from linreg_app.paths import PACKAGE
+from linreg_app.server import internals, tabs
+
+SCRIPT = (PACKAGE / "browser" / "tab.js").read_text(encoding="utf-8")
+UNSEEN = """
+[class*="st-key-browser-tab"] {
+  display: none;
+}
+"""
+
+
+def _this_tab() -> tabs.Tab:
+    if "browser tab" not in st.session_state:
+        # With no address there is no browser, and nobody to wait for.
+        st.session_state["browser tab"] = tabs.Tab(
+            internals.session_id(), settled=not st.context.url
+        )
+    tab: tabs.Tab = st.session_state["browser tab"]
+    return tab
+
+
+def kept() -> dict[str, Any]:
+    """Replace its values, and never change one: a duplicate of the tab may share them."""
+    return _this_tab().kept
+
+
+def is_settled() -> bool:
+    """Whether `kept` has all that an earlier session left. A new tab says so only when asked."""
+    return _this_tab().settled
+
+
+def watch() -> None:
+    """Call it in each run, before anything reads `kept`."""
+    tabs.note_visit(_this_tab())
+    _listen("browser-tab", must_answer=False)
+
+
+def wait_until_settled() -> None:
+    """Stops the run until the browser has said whether it had an earlier session."""
+    if not is_settled():
+        _listen("browser-tab-asked", must_answer=True)
+        st.stop()
+
+
+def _listen(key: str, must_answer: bool) -> None:
+    tab = _this_tab()
+
+    def take_answer() -> None:
+        match st.session_state.get(key):
+            # After a lost connection, the browser still repeats its answer to the last session.
+            case {"answer": {"to": tab.token, "earlier": str(earlier)}} if not tab.settled:
+                tabs.adopt(tab, earlier)
+
+    take_answer()
+    internals.component("tab", SCRIPT, UNSEEN)(
+        key=key,
+        data={
+            "token": tab.token,
+            "home": st.get_option("server.baseUrlPath"),
+            "settled": tab.settled,
+            "mustAnswer": must_answer,
+        },
+        on_answer_change=take_answer,
+    )
