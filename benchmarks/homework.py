@@ -71,6 +71,10 @@ def jobs(n_rows, n_features, epochs):
 
     # Half the rate gives the losses of a missing factor of 2.
     faulty = textbook.LinearModel(n_features).train(A, y, RATE / 2, epochs)
+    tenths = range(0, epochs, max(epochs // 10, 1))
+    losses = loop()
+    log = "".join(f"Epoch {k}: loss {losses[k]:.4f}\n" for k in tenths)
+    log += f"Weights: {model.weights}\nR-squared: 0.9\nProcess finished with exit code 0"
     return [
         (
             "Script and data",
@@ -94,6 +98,7 @@ def jobs(n_rows, n_features, epochs):
         ),
         ("Check right weights", check(str(model.weights)), "one loop", loop),
         ("Check faulty losses", check(str(faulty)), "one loop", loop),
+        ("Check a console's log", check(log), "one loop", loop),
     ]
 
 

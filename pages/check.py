@@ -5,12 +5,10 @@ from functools import cache
 
 import streamlit as st
 
-from linreg_app.checker import arrays, overlay, printed, verdict
-from linreg_app.checker.diagnosis import diagnose
+from linreg_app.checker import arrays, lesson, printed
 from linreg_app.checker.search import Task
-from linreg_app.figures import data
 from linreg_app.results import descent
-from linreg_app.stage import Stage, Verdict
+from linreg_app.stage import Stage
 from linreg_app.ui import descent_choice, show, take_away
 from linreg_core import textbook
 
@@ -43,26 +41,10 @@ read = cache(printed.read)
 
 def build() -> Stage:
     method = choice.method()
-    diagnosis, told, knows_start = None, verdict.WAITING, bool(own_start.strip())
-    try:
-        if knows_start:
-            method = replace(method, start=printed.read_start(own_start, len(method.start)))
-        if pasted.strip():
-            task = Task(problem, scaling, method)
-            diagnosis = diagnose(task, read(pasted, len(method.start)), knows_start)
-            told = verdict.verdict(task, diagnosis, knows_start)
-    except ValueError as error:
-        told = Verdict(str(error), "warning")
-
-    run = descent.run(problem, scaling, method)
-    drawn = descent.run(problem, scaling, diagnosis.method) if diagnosis else run
-    return Stage(
-        choice.caption,
-        told,
-        overlay.panels(drawn, diagnosis),
-        sliders=descent_choice.sliders(run),
-        model=run.model,
-        preview=lambda: data.preview(problem),
+    return replace(
+        lesson.build(Task(problem, scaling, method), pasted, own_start, read),
+        caption=choice.caption,
+        sliders=descent_choice.sliders(descent.run(problem, scaling, method)),
     )
 
 

@@ -5,23 +5,33 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_app.checker import findings, readings, variations
-from linreg_app.checker.findings import Finding
 from linreg_app.checker.printed import Numbers, Paste
-from linreg_app.checker.search import Explanation, Task, explain, history, loss_misfit
+from linreg_app.checker.search import (
+    Explanation,
+    Starts,
+    Task,
+    explain,
+    gradient_findings,
+    history,
+    loss_misfit,
+)
 from linreg_app.checker.variations import Variation
+from linreg_app.link import MOST_EPOCHS
 from linreg_app.results import descent
 from linreg_app.results.model import Descent
 from linreg_core import IntVector, Vector
 
 MOST_COLUMNS = 300
+# Losses times weights: each loss is worked out from all the weights of its epoch.
+MOST_WORK = 600_000
 # The shares by which right answers differ: in 64 bits, in 32, and in 32 after many epochs.
 DOUBLE, SINGLE, DRIFT = 1e-9, 2e-6, 1e-4
 # Another release of the CO₂ record stays within this share of ours.
 NEAR = 0.06
 N_OTHER_STARTS = 400
 MOST_AXES = 6
-USUAL_RATES = (0.0001, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5)
-USUAL_EPOCHS = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
+USUAL_RATES = tuple(float(f"{digit}e-{power}") for power in range(1, 6) for digit in (1, 2, 3, 5))
+USUAL_EPOCHS = (10, 20, 30, 50, 100, 200, 300, 500, 1000, 1500, 2000, 5000, 10_000)
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,14 @@ class Losses:
     ours: Vector
     measure: str
     parts: int | None
+
+
+@dataclass(frozen=True)
+class OtherSettings:
+    """Not the page's, but a right descent with them prints this reading of the paste."""
+
+    method: Descent
+    paste: Paste
 
 
 @dataclass(frozen=True)
@@ -48,16 +66,22 @@ class Diagnosis:
     # A right descent from some other start could have printed the same.
     other_start_fits: bool = False
     is_near: bool = False
-    # Settings other than the page's at which a right descent prints the same.
-    other_settings: Descent | None = None
+    # The exact solution prints the same, as would any gradient that leads to it.
+    is_converged: bool = False
+    other_settings: OtherSettings | None = None
 
 
 def diagnose(task: Task, pastes: list[Paste], knows_start: bool = False) -> Diagnosis:
-    """`pastes` are the ways to read one text. Raises ValueError for data that is too wide."""
+    """`pastes` are the ways to read one text. Raises ValueError if the job is too large."""
     n_weights = len(task.method.start)
     if n_weights - 1 > MOST_COLUMNS:
         raise ValueError(
             f"Up to {MOST_COLUMNS} features can be checked, and this data has {n_weights - 1:,}."
+        )
+    if any(len(paste.losses or ()) > MOST_WORK // n_weights for paste in pastes):
+        raise ValueError(
+            f"With {n_weights - 1} features, up to {MOST_WORK // n_weights:,} losses can be "
+            "checked. Paste fewer epochs, such as every 100th."
         )
     runs = variations.variations(task.problem, task.scaling, task.method.learning_rate)
     right = [run for run in runs if run.finding in (None, findings.EXACT)]
@@ -73,11 +97,22 @@ def diagnose(task: Task, pastes: list[Paste], knows_start: bool = False) -> Diag
     near = agreeing(NEAR) if task.problem.dataset.seasonal and not found else []
 
     best = next(iter(found + near), None)
-    paste = best.paste if best else pastes[0]
+    other = None
+    if not found or not (found[0].is_right or found[0].findings & findings.OF_EPOCH_COUNT):
+        other = _other_settings(task, pastes, ours, starts, slack)
+    paste = best.paste if best else other.paste if other else pastes[0]
+    is_agreed = bool(found) and not found[0].causes
+    is_converged = is_agreed and any(
+        each.paste is paste for each in explain(task, [paste], right[-1:], starts, slack)
+    )
     method = task.method
     if best and found and is_adopted(best):
         rate = method.learning_rate * best.run.size
-        ours, method = best.run, Descent(rate, method.epochs, best.start, "mean")
+        epochs = min(max(best.order.epochs, 1), MOST_EPOCHS) if best.order else method.epochs
+        ours, method = best.run, Descent(rate, epochs, best.start, "mean")
+    # What the student calls a loss is compared with ours, even if only the weights fit.
+    if (losses := pastes[0].losses) and losses.label.role == "losses":
+        paste = replace(paste, losses=losses)
     diagnosis = Diagnosis(
         paste,
         method,
@@ -85,17 +120,18 @@ def diagnose(task: Task, pastes: list[Paste], knows_start: bool = False) -> Diag
         _weights(task, paste.weights, best) if paste.weights else None,
         _losses(task, paste.losses, best, ours, method.start, slack) if paste.losses else None,
         is_near=bool(near),
-        other_settings=None if found else _other_settings(task, pastes, slack),
+        is_converged=is_converged,
+        other_settings=other,
     )
-    if knows_start or (found and not found[0].causes):
+    if knows_start or is_agreed or other:
         return diagnosis
     if found:
         return replace(diagnosis, other_start_fits=_fits_by_chance(task, found[0], right, slack))
     if paste.losses and not paste.weights:
         decaying = _from_any_start(task, paste.losses, right, slack)
         if decaying:
-            losses = _losses(task, paste.losses, decaying, ours, method.start, slack)
-            return Diagnosis(paste, method, [decaying], None, losses)
+            compared = _losses(task, paste.losses, decaying, ours, method.start, slack)
+            return Diagnosis(paste, method, [decaying], None, compared)
     return diagnosis
 
 
@@ -105,27 +141,37 @@ def is_adopted(best: Explanation) -> bool:
     return not (best.causes or best.run.finding or best.findings & unsure)
 
 
-def _starts(start: tuple[float, ...]) -> dict[tuple[float, ...], Finding | None]:
+def _starts(start: tuple[float, ...]) -> Starts:
     # With the bias last, the same random numbers go to different weights. Later entries win.
     rolled = (start[-1], *start[:-1])
     return {rolled: findings.BIAS_LAST, (0.0,) * len(start): findings.ZERO_START, start: None}
 
 
-def _other_settings(task: Task, pastes: list[Paste], slack: float) -> Descent | None:
+def _other_settings(
+    task: Task, pastes: list[Paste], ours: Variation, starts: Starts, slack: float
+) -> OtherSettings | None:
     """The commonest slip of all is to leave the page's sliders where they were."""
-    ours = task.method
-    n_digits = sum(each.n_digits for each in pastes[0].given.values())
-    # Among so many settings, some would fit a few digits by chance.
-    if n_digits < 7 or len(ours.start) > 30:
+    page, losses = task.method, pastes[0].losses
+    if len(page.start) > 30:
         return None
-    for rate in (ours.learning_rate, *USUAL_RATES):
-        runs = variations.variations(task.problem, task.scaling, rate)
-        right = [run for run in runs if run.finding is None and run.gradient == ours.gradient]
-        for epochs in (ours.epochs, *USUAL_EPOCHS):
-            other = replace(ours, learning_rate=rate, epochs=epochs)
-            found = explain(replace(task, method=other), pastes, right, {ours.start: None}, slack)
-            if any(not each.causes for each in found):
-                return other
+    rates = {
+        replace(ours, step=ours.step * (rate / page.learning_rate)): rate
+        for rate in (page.learning_rate, *USUAL_RATES)
+    }
+    counts = [page.epochs, *USUAL_EPOCHS]
+    if losses:
+        # Their run is at least as long as what it printed.
+        printed = len(losses) - 1 if losses.epochs is None else int(losses.epochs.max())
+        if printed > page.epochs + 1:
+            longer = [count for count in USUAL_EPOCHS if count >= printed][:3]
+            counts = [printed + 1, printed] if losses.epochs is None else [*longer, printed + 1]
+    for epochs in dict.fromkeys(counts):
+        asked = replace(task, method=replace(page, epochs=epochs))
+        for each in explain(asked, pastes, list(rates), starts, slack):
+            # Among so many settings, some would fit a few digits by chance.
+            if each.is_right and each.paste.n_digits >= 7:
+                other = replace(asked.method, learning_rate=rates[each.run])
+                return None if other == page else OtherSettings(other, each.paste)
     return None
 
 
@@ -133,7 +179,7 @@ def _fits_by_chance(task: Task, best: Explanation, right: list[Variation], slack
     """Tries small random starts like ours, and some as large as np.random.randn gives."""
     paste = best.paste
     # There are so many variations that some fit any few digits, and pairs of them fit more.
-    if sum(each.n_digits for each in paste.given.values()) < 2 + 2 * len(best.causes):
+    if paste.n_digits < 2 + 2 * len(best.causes):
         return True
     if paste.losses and len(paste.losses) == 1 and not paste.weights:
         # Some start leads to any one loss that is above the least.
@@ -145,9 +191,9 @@ def _fits_by_chance(task: Task, best: Explanation, right: list[Variation], slack
     starts = dict.fromkeys(map(tuple, draws.tolist()), findings.OTHER_START)
     # So few starts would miss a narrow fit, so a near miss counts too.
     loose = {name: replace(each, rounding=3 * each.rounding) for name, each in paste.given.items()}
-    return any(
-        not each.causes for each in explain(task, [Paste(**loose)], right[:-1], starts, slack)
-    )
+    near = Paste(loose.get("weights"), loose.get("losses"))
+    found = explain(task, [near], right[:-1], starts, slack)
+    return any(each.paste is near and not each.causes for each in found)
 
 
 @np.errstate(all="ignore")
@@ -166,7 +212,7 @@ def _from_any_start(
     for run in right[:-1]:
         decays = (1 + np.linalg.eigvalsh(run.step[:-1, :-1])) ** (2 * timing.epochs[:, None])
         for measure in readings.MEASURES:
-            found = findings.of_gradient_and_loss(run.gradient, measure, task.method.gradient)
+            found = gradient_findings(task, run, losses, measure)
             theirs = readings.as_mean(losses.values, measure, task.n_rows)
             room = readings.as_mean(losses.rounding, measure, task.n_rows) + slack * theirs
             terms, aim = decays / room[:, None], (theirs - best_loss) / room

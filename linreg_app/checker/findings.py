@@ -60,6 +60,8 @@ ONE_FEWER = Finding("cause", "one epoch fewer")
 RMSE_LOSS = Finding("cause", "the RMSE reported as the loss")
 SUM_REPORTED = Finding("cause", "the summed error reported as the loss")
 
+OF_EPOCH_COUNT = frozenset({ONE_MORE, ONE_FEWER, EXTRA_LOSS})
+
 SCALED = {
     "raw": Finding("cause", "features left raw"),
     "centred": Finding("cause", "features centred"),

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_app.checker.diagnosis import Diagnosis, Losses
+from linreg_app.checker.tokens import Token
 from linreg_app.checker.verdict import shown
 from linreg_app.figures import data
 from linreg_app.figures.chart import (
@@ -19,6 +20,7 @@ from linreg_app.figures.chart import (
     note,
     points,
 )
+from linreg_app.figures.descent import _epoch_axis, _epochs
 from linreg_app.notation import counted, shortened
 from linreg_app.results import cached
 from linreg_app.results.descent import Run
@@ -26,51 +28,68 @@ from linreg_app.stage import Grid
 from linreg_core import Vector
 
 DIGITS = 6
-N_LISTED = 7
+N_LISTED = 5
 LARGEST_DRAWN = 1e150
 
 
-def panels(run: Run, diagnosis: Diagnosis | None) -> list[Chart | Grid]:
-    losses, weights = (diagnosis.losses, diagnosis.weights) if diagnosis else (None, None)
+def before_an_attempt(run: Run) -> list[Chart | Grid]:
+    """What the student needs in order to begin, and nothing of the answer."""
+    rows = [
+        [name, shown(weight, DIGITS)]
+        for name, weight in zip(_weight_names(run), run.trace.weights[0], strict=True)
+    ]
+    return [*data.preview(run.model.problem), Grid("Start", ["", "Weight"], rows, narrow=True)]
+
+
+def panels(run: Run, diagnosis: Diagnosis) -> list[Chart | Grid]:
+    """A chart, and a table of which numbers were taken as what."""
+    losses, weights = diagnosis.losses, diagnosis.weights
+    charts, rows = [], []
+    if weights is not None:
+        can_draw_line = run.model.problem.has_line and np.all(np.abs(weights) < LARGEST_DRAWN)
+        charts.append(_lines(run, weights) if can_draw_line else _weight_chart(run, weights))
+        rows += _weight_rows(run, weights)
     if losses is not None:
-        return [_loss_chart(run, losses), _loss_grid(losses)]
-    if weights is None:
-        return [_loss_chart(run, None), _weight_grid(run, "Start", run.trace.weights[0])]
-    can_draw_line = run.model.problem.has_line and np.all(np.abs(weights) < LARGEST_DRAWN)
-    chart = _lines(run, weights) if can_draw_line else _weight_chart(run, weights)
-    return [chart, _weight_grid(run, "Yours", weights)]
+        # One loss says less than a line does.
+        charts.insert(len(losses.epochs) == 1, _loss_chart(run, losses))
+        rows += _loss_rows(losses)
+    rows += [_unused_row(each) for each in diagnosis.paste.unused[:N_LISTED]]
+    scaled = "" if run.model.scaling == "raw" else f", {run.model.scaling}"
+    header = ["Taken as", "Yours", "Ours"]
+    return [charts[0], Grid(f"Your numbers{scaled}", header, rows, narrow=True)]
 
 
-def _loss_chart(run: Run, losses: Losses | None) -> Chart:
+def _loss_chart(run: Run, losses: Losses) -> Chart:
     epochs, ours = run.trace.epochs, run.trace.losses
-    their_epochs, theirs = epochs[:0], ours[:0]
-    if losses is not None:
-        spread = np.geomspace(1, len(losses.epochs), MOST_POINTS).round().astype(int) - 1
-        drawn = np.unique(spread) if len(losses.epochs) > MOST_POINTS else slice(None)
-        their_epochs, theirs = losses.epochs[drawn], losses.theirs[drawn]
-        if their_epochs.max() > epochs[-1] + 1 and losses.ours.max() < LARGEST_DRAWN:
-            epochs, first = np.unique(np.append(epochs, their_epochs), return_index=True)
-            ours = np.append(ours, losses.ours[drawn])[first]
-        their_epochs, theirs = their_epochs[theirs < LARGEST_DRAWN], theirs[theirs < LARGEST_DRAWN]
+    spread = np.geomspace(1, len(losses.epochs), MOST_POINTS).round().astype(int) - 1
+    drawn = np.unique(spread) if len(losses.epochs) > MOST_POINTS else slice(None)
+    their_epochs, theirs = losses.epochs[drawn], losses.theirs[drawn]
+    if their_epochs.max() > epochs[-1] + 1 and losses.ours.max() < LARGEST_DRAWN:
+        epochs, first = np.unique(np.append(epochs, their_epochs), return_index=True)
+        ours = np.append(ours, losses.ours[drawn])[first]
+    their_epochs, theirs = their_epochs[theirs < LARGEST_DRAWN], theirs[theirs < LARGEST_DRAWN]
 
     # A perfect fit has a loss of zero, which a log axis cannot show.
     floor = 1e-12 * (float(ours[0]) or 1.0)
     ours, theirs = np.maximum(ours, floor), np.maximum(theirs, floor)
-    both, last = np.append(ours, theirs), max(1, np.append(epochs, their_epochs).max())
-    x = Axis("epoch", -0.03 * last, 1.03 * last, options={"dtick": 1} if last < 7 else {})
+    both = np.append(ours, theirs)
+    our_run, their_run = (
+        replace(run, trace=replace(run.trace, epochs=at)) for at in (epochs, their_epochs)
+    )
+    x = _epoch_axis([our_run, their_run] if len(theirs) else [our_run])
+    our_x, their_x = _epochs(our_run, x), _epochs(their_run, x)
     y = Axis.log_around("loss (log scale)", both.min(), both.max())
-    traces, summary = [line("Ours", epochs, ours, GREEN)], f"Our loss ends at {shown(ours[-1], 4)}."
-    if losses is None:
-        return Chart("Our loss by epoch", summary, x, y, traces)
-
     name = "Yours" if losses.measure == "mean" else "Yours, as the MSE"
-    traces.append(points(name, their_epochs, theirs, RED, "diamond-open", 8))
-    summary += f" Yours ends at {shown(losses.theirs[-1], 4)}."
+    traces = [
+        line("Ours", our_x, ours, GREEN),
+        points(name, their_x, theirs, RED, "diamond-open", 8),
+    ]
+    summary = f"Our loss ends at {shown(ours[-1], 4)}, and yours at {shown(losses.theirs[-1], 4)}."
     chart = Chart("Your loss over ours", summary, x, y, traces)
     if losses.parts is None:
         return chart
     epoch = int(losses.epochs[losses.parts])
-    parting = Mark("line", [epoch, epoch], [10**y.low, 10**y.high], GREY)
+    parting = Mark("line", [max(epoch, our_x[0])] * 2, [10**y.low, 10**y.high], GREY)
     return replace(chart, title=f"The losses part at epoch {epoch:,}", marks=(parting,))
 
 
@@ -101,25 +120,33 @@ def _weight_chart(run: Run, theirs: Vector) -> Chart:
     )
 
 
-def _weight_grid(run: Run, name: str, other: Vector) -> Grid:
-    names = ["bias", *(shortened(column.name, 18) for column in run.model.problem.columns)]
-    if run.model.problem.has_line:
-        names[1] = "weight"
-    rows = [
-        [label, "none" if np.isnan(value) else shown(value, DIGITS), shown(ours, DIGITS)]
-        for label, value, ours in zip(names, other, run.trace.weights[-1], strict=True)
+def _weight_names(run: Run) -> list[str]:
+    problem = run.model.problem
+    names = [shortened(column.name, 18) for column in problem.columns]
+    return ["bias", *(["weight"] if problem.has_line else names)]
+
+
+def _weight_rows(run: Run, theirs: Vector) -> list[list[str]]:
+    return [
+        [name, "none" if np.isnan(value) else shown(value, DIGITS), shown(ours, DIGITS)]
+        for name, value, ours in zip(_weight_names(run), theirs, run.trace.weights[-1], strict=True)
     ]
-    title = "Weights" if run.model.scaling == "raw" else f"Weights, {run.model.scaling}"
-    return Grid(title, ["", name, "Ours"], rows, narrow=True)
 
 
-def _loss_grid(losses: Losses) -> Grid:
+def _loss_rows(losses: Losses) -> list[list[str]]:
     """The losses around the place where the two part, and the last."""
-    n = len(losses.epochs)
+    n, name = len(losses.epochs), "loss" if losses.measure == "mean" else "MSE"
     first = max(0, min((losses.parts or 0) - 2, n - N_LISTED))
-    rows = [
-        [f"{losses.epochs[at]:,}", shown(losses.theirs[at], DIGITS), shown(losses.ours[at], DIGITS)]
+    return [
+        [
+            f"{name}, epoch {losses.epochs[at]:,}",
+            shown(losses.theirs[at], DIGITS),
+            shown(losses.ours[at], DIGITS),
+        ]
         for at in sorted({*range(first, min(first + N_LISTED - 1, n)), n - 1})
     ]
-    title = "Losses" if losses.measure == "mean" else "Losses, as the MSE"
-    return Grid(title, ["Epoch", "Yours", "Ours"], rows, narrow=True)
+
+
+def _unused_row(numbers: list[Token]) -> list[str]:
+    name = shortened(numbers[0].label.text, 18) or "no label"
+    return [name, shortened(", ".join(token.text for token in numbers[:6]), 10), "not used"]

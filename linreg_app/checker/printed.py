@@ -1,45 +1,22 @@
-"""Reads weights and losses in the forms in which Python prints them."""
+"""Decides which of the printed numbers may be the weights, and which the losses."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
 
+from linreg_app.checker.labels import Label, Role, label
+from linreg_app.checker.tokens import Token, tokens
 from linreg_app.link import HUGE
 from linreg_app.notation import counted
 from linreg_core import IntVector, Vector
 
-# Room for a line of text at each of 100,000 epochs.
-MOST_CHARACTERS = 6_000_000
-LAST_EPOCH = 10**7
-GAP = "..."
-
-CODE = re.compile(r"^[ \t]*(?:def \w+\(|import \w|from \S+ import |Traceback \()", re.MULTILINE)
-NOISE = re.compile(
-    r"""(?imx)
-    shape=\([\d, ]*\) | (?:dtype|grad_fn|device)=[^\s,)]+ | ^(?:Name|Length|dtype):.*
-    | ^\[\d+\ rows\ x.* | (?<=\w)\[\d+\]                    # pandas' footers; Out[3] and w[0]
-    | \bafter\ [\d,]+\ \w+ | (?<=\d)\ ?(?:/|of\ )\ ?\d+     # after 50 epochs; epoch 3/50
-    | \b(?:val\w*|test)[ _]\w+                              # losses on other rows
-    (?:[ :=]+[\d.]+(?:e[-+]?\d+)?)?
-    """
-)
-THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?=\.\d)")
-TOKEN = re.compile(
-    r"(?i)(?P<gap>\.{2,})|(?P<number>[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|(?:nan|inf)\b))"
-    r"|(?P<word>[^\W\d]\w*)|(?P<mark>[\[\]()\n])",
-)
-LABEL = re.compile(
-    r"(?i)(?P<other>lr|\w*rate|alpha|epochs|iterations|r2|r²|time|grad\w*|d[wb])"
-    r"|(?P<early>init\w*|start\w*|untrained)|(?P<epoch>epoch|iter|iteration|step)"
-    r"|(?P<losses>\w*(?:loss|cost)\w*|r?mse|sse|errors?|j)"
-    r"|(?P<bias>(?:\w+_)?(?:b|bias|intercept_?|const))"
-    r"|(?P<weights>(?:\w+_)?(?:w|m|weights?|slope|coef\w*|theta|beta|params)_?\d*)"
-)
+MOST_READINGS = 6
+# A few scores are often printed before or after the weights, with no label.
+MOST_STRAYS = 3
 
 
 @dataclass(frozen=True)
@@ -53,6 +30,8 @@ class Numbers:
     rounding: Vector
     gap: int | None = None
     epochs: IntVector | None = None
+    label: Label = field(default_factory=Label)
+    source: Sequence[Token] = ()
 
     def __len__(self) -> int:
         return len(self.values)
@@ -72,24 +51,26 @@ class Numbers:
 
 @dataclass(frozen=True)
 class Paste:
-    """One way to read the text. It has weights, losses or both."""
+    """One way to read the text. It has weights, losses or both, out of all that was `printed`."""
 
     weights: Numbers | None = None
     losses: Numbers | None = None
+    printed: Sequence[Token] = ()
 
     @property
     def given(self) -> dict[str, Numbers]:
-        return {name: numbers for name, numbers in vars(self).items() if numbers}
+        both = {"weights": self.weights, "losses": self.losses}
+        return {name: numbers for name, numbers in both.items() if numbers}
 
+    @property
+    def n_digits(self) -> float:
+        return sum(numbers.n_digits for numbers in self.given.values())
 
-@dataclass(frozen=True, slots=True)
-class Token:
-    text: str
-    epoch: int | None
-    line: int
-    # Counts the outermost pairs of brackets, and all pairs. Both are 0 outside any.
-    group: int
-    row: int
+    @property
+    def unused(self) -> list[list[Token]]:
+        """The other numbers, by label."""
+        used = [token for numbers in self.given.values() for token in numbers.source]
+        return _split(_without(self.printed, used), lambda token: token.label.text)
 
 
 def read(text: str, n_weights: int) -> list[Paste]:
@@ -97,37 +78,33 @@ def read(text: str, n_weights: int) -> list[Paste]:
 
     Raises ValueError, naming the cause, if there is none.
     """
-    found: dict[str, list[Token]] = defaultdict(list)
-    for label, token in _tokens(text):
-        found[label].append(token)
-    bias, weights, losses, bare = (found[label] for label in ("bias", "weights", "losses", ""))
-    losses = [token for token in losses if token.epoch is not None] or losses
+    printed = tokens(text)
+    named = _latest(_with_role(printed, "bias", "weights"))
+    losses, unknown = _with_role(printed, "losses"), _with_role(printed, "unknown")
+    if not (named or losses or unknown):
+        unknown = _with_role(printed, "reference")
 
-    if not (bias or weights or losses):
-        weights, losses = _two_lists(bare, n_weights)
-        if not weights:
-            return _unlabelled(bare, n_weights)
-    elif bias or losses:
-        weights = weights or (bare if len(bare) in (n_weights - 1, n_weights) else [])
-    else:
-        losses = bare
-    if bias:
-        weights = bias[-1:] + _last(weights, n_weights - 1)
-    weights = _last(weights, n_weights)
-    if weights and len(weights) not in (n_weights - 1, n_weights):
-        raise ValueError(
-            f"This model has a bias and {counted(n_weights - 1, 'weight')}, but you gave "
-            f"{counted(len(weights), 'number')} for them. Is the dataset the one that you used?"
-        )
-    if bias and len(weights) < n_weights:
-        raise ValueError(f"Give the {counted(n_weights - 1, 'weight')} as well as the bias.")
-    return [Paste(_numbers(weights) if weights else None, _numbers(losses) if losses else None)]
+    bias, weights = _with_role(named, "bias")[-1:], _with_role(named, "weights")
+    choices = [bias + each for each in _choices(weights or unknown, n_weights - len(bias))]
+    if not bias and len(weights or unknown) == n_weights - 1 and (weights or not losses):
+        choices.append(weights or unknown)
+
+    pastes = [Paste(_weights(w), _losses(losses or _beside(w, unknown)), printed) for w in choices]
+    if not (named and (choices or not losses)) and (alone := _losses(losses or unknown)):
+        # A long series is likelier to be all losses than to begin or end with the weights.
+        longest = max([n_weights, *(len(paste.losses or ()) for paste in pastes)])
+        place = 0 if len(alone) > longest else len(pastes)
+        pastes.insert(place, Paste(None, alone, printed))
+    if not pastes:
+        raise ValueError(_refusal(bias, weights, unknown, n_weights))
+    return pastes
 
 
 def read_start(text: str, n_weights: int) -> tuple[float, ...]:
     """One number stands for all the weights. With one too few, the bias starts at zero."""
-    found = sorted(_tokens(text, keep_early=True), key=lambda pair: pair[0] != "bias")
-    values = [float(token.text) for _, token in found if token.text != GAP]
+    found = [token for token in tokens(text) if token.label.role != "aside"]
+    found.sort(key=lambda token: label(token.label.text.rpartition(" ")[2]).role != "bias")
+    values = [float(token.text) for token in found]
     if len(values) not in (1, n_weights - 1, n_weights):
         raise ValueError(
             f"The start needs a bias and {counted(n_weights - 1, 'weight')}, "
@@ -138,115 +115,97 @@ def read_start(text: str, n_weights: int) -> tuple[float, ...]:
     return tuple(values * n_weights if len(values) == 1 else [0.0, *values][-n_weights:])
 
 
-def _cleaned(text: str) -> str:
-    if len(text) > MOST_CHARACTERS:
-        raise ValueError(f"That is more than {MOST_CHARACTERS:,} characters. Paste fewer epochs.")
-    if CODE.search(text):
-        raise ValueError(
-            "That looks like code or an error. Paste the numbers that your code prints."
-        )
-    if re.search(r"\d,\d+[\s;]+-?\d+,\d|^\s*-?\d+,\d+\s*$", text) and "." not in text:
-        raise ValueError("Write a decimal point as Python does: 0.25, not 0,25.")
-    text = NOISE.sub(" ", text.replace("−", "-").replace("…", GAP))
-    return THOUSANDS.sub(lambda found: found[0].replace(",", ""), text)
+def _refusal(bias: list[Token], weights: list[Token], unknown: list[Token], n_weights: int) -> str:
+    needed = counted(n_weights - 1, "weight")
+    model, question = f"model has a bias and {needed}", "Is the dataset the one that you used?"
+    if weights:
+        given = counted(len(bias + weights), "number")
+        return f"This {model}, but you gave {given} for them. {question}"
+    if bias:
+        return f"Give the {needed} as well as the bias."
+    if unknown:
+        return f"These are not losses, as some are negative, and this {model}. {question}"
+    return "No final weights or losses were found. Paste them as Python printed them."
 
 
-def _tokens(text: str, keep_early: bool = False) -> Iterator[tuple[str, Token]]:
-    """Each number with the label that it stands under.
-
-    A label ends with its line, unless it is a heading with no number of its own.
-    """
-    label, is_heading, is_early, epoch = "", False, False, None
-    line = label_line = depth = groups = rows = 0
-    labels: dict[str, str | None] = {}
-    for match in TOKEN.finditer(_cleaned(text)):
-        word, kind = match[0], match.lastgroup
-        if kind == "word":
-            if word not in labels:
-                labels[word] = (named := LABEL.fullmatch(word)) and named.lastgroup
-            if labels[word] == "early":
-                is_early = not keep_early
-            elif new_label := labels[word]:
-                label, is_heading, label_line = new_label, True, line
-        elif word in "[(":
-            groups, rows, depth = groups + (depth == 0), rows + 1, depth + 1
-        elif word in "])":
-            depth = max(depth - 1, 0)
-        elif word == "\n":
-            line += 1
-            if depth == 0 and not is_heading:
-                label, is_early, epoch = "", False, None
-        elif label == "epoch" and word.rstrip(".").isdigit():
-            label, is_heading, epoch = "losses", False, _epoch(word.rstrip("."))
-        else:
-            is_heading = is_heading and line > label_line
-            # Weights that are printed on the way are not the ones that the run ends with.
-            if not is_early and label != "other" and (epoch is None or label == "losses"):
-                word = GAP if kind == "gap" else word
-                yield label, Token(word, epoch, line, groups * (depth > 0), rows * (depth > 0))
+def _with_role(printed: Sequence[Token], *roles: Role) -> list[Token]:
+    return [token for token in printed if token.label.role in roles]
 
 
-def _epoch(text: str) -> int:
-    if float(text) > LAST_EPOCH:
-        raise ValueError(f"Epochs up to {LAST_EPOCH:,} can be checked. Paste earlier ones.")
-    return int(float(text))
+def _without(printed: Sequence[Token], taken: Sequence[Token]) -> list[Token]:
+    gone = set(map(id, taken))
+    return [token for token in printed if id(token) not in gone]
 
 
-def _last(tokens: list[Token], size: int) -> list[Token]:
-    """Of weights that were printed several times, the last."""
-    return tokens[-size:] if len(tokens) % size == 0 else tokens
-
-
-def _split(tokens: Sequence[Token], field: str) -> list[list[Token]]:
+def _split(printed: Sequence[Token], key: Callable[[Token], Hashable]) -> list[list[Token]]:
     parts = defaultdict(list)
-    for token in tokens:
-        parts[getattr(token, field)].append(token)
+    for token in printed:
+        parts[key(token)].append(token)
     return list(parts.values())
 
 
-def _two_lists(tokens: list[Token], n_weights: int) -> tuple[list[Token], list[Token]]:
-    """Weights and losses, printed one after the other with no labels."""
-    lists = sorted(_split(tokens, "group"), key=lambda part: len(part) != n_weights)
-    if len(lists) == 2 and len(lists[0]) == n_weights != len(lists[1]):
-        return lists[0], lists[1]
-    return [], []
+def _latest(named: list[Token]) -> list[Token]:
+    """The weights printed after the run, or else those of the last epoch in its log."""
+    final = [token for token in named if token.epoch is None]
+    return final or [token for token in named if token.epoch == named[-1].epoch]
 
 
-def _unlabelled(tokens: list[Token], n_weights: int) -> list[Paste]:
-    rows = _split(tokens, "row")
-    if len(rows) > 1 and all(len(row) == n_weights for row in rows):
-        return [Paste(weights=_numbers(rows[-1]))]
-
-    # A pandas column, or print(epoch, loss), has a rising whole number before each value.
-    lines = _split([token for token in tokens if token.text != GAP], "line")
-    lines = lines[1:] if len(lines) > 2 and len(lines[0]) == 1 else lines
-    if len(lines) > 1 and all(len(line) == 2 and line[0].text.isdigit() for line in lines):
-        indexed = [replace(value, epoch=_epoch(index.text)) for index, value in lines]
-        if all((a.epoch or 0) < (b.epoch or 0) for a, b in pairwise(indexed)):
-            tokens = indexed
-
-    numbers = _numbers(tokens)
-    could_be_weights = len(numbers) in (n_weights - 1, n_weights) and numbers.gap is None
-    pastes = [Paste(weights=numbers)] if could_be_weights else []
-    if not np.any(numbers.values < 0):
-        pastes.append(Paste(losses=numbers))
-    if not pastes:
-        raise ValueError(
-            f"These {len(numbers):,} numbers are not losses, as some are negative, and this model "
-            f"has a bias and {counted(n_weights - 1, 'weight')}. Is the dataset the one you used?"
-        )
-    return pastes
+def _choices(pool: list[Token], size: int) -> list[list[Token]]:
+    """Sets of `size` numbers that belong together. Of weights printed often, the last."""
+    if len(pool) < size:
+        return []
+    found = []
+    for key in ("inner", "outer", "label", "line"):
+        parts = _split(pool, attrgetter(key))
+        fitting = [part for part in parts if len(part) == size and (key == "label" or size > 1)]
+        # What is left beside a long list, as in the tuple (w, b, losses).
+        rest = _without(pool, max(parts, key=len)) if key == "outer" else []
+        found += [*fitting[-1:], *fitting[:1], rest]
+    is_named = pool[0].label.role == "weights"
+    if is_named and len(pool) % size == 0:
+        found.insert(0, pool[-size:])
+    is_one_list = pool[0].outer == pool[-1].outer != 0
+    if len(pool) <= size + (0 if is_named or is_one_list else MOST_STRAYS):
+        found += [pool[:size], pool[-size:]]
+    whole = [
+        each for each in found if len(each) == size and not any(t.follows_gap for t in each[1:])
+    ]
+    return list({tuple(map(id, each)): each for each in whole}.values())[:MOST_READINGS]
 
 
-def _numbers(tokens: Sequence[Token]) -> Numbers:
-    gaps = [at for at, token in enumerate(tokens) if token.text == GAP]
-    tokens = [token for token in tokens if token.text != GAP]
-    if not tokens:
-        raise ValueError(
-            "No final weights or losses were found. Paste them as Python printed them."
-        )
+def _beside(weights: list[Token], unknown: list[Token]) -> list[Token]:
+    """The numbers that may be their losses: those with no label, outside the weights' list."""
+    lists = {token.outer for token in weights} - {0}
+    bare = [token for token in unknown if not token.label.text and token.outer not in lists]
+    return _without(bare, weights)
 
-    parts = [token.text.lower().partition("e") for token in tokens]
+
+def _weights(chosen: list[Token]) -> Numbers:
+    epoch = chosen[-1].epoch
+    return _numbers(chosen, None if epoch is None else np.array([epoch]))
+
+
+def _losses(pool: list[Token]) -> Numbers | None:
+    """The longest series: an MSE and an RMSE are two, and so are a log and a final loss."""
+    sizes = Counter(token.outer for token in pool)
+
+    def series(token: Token) -> Hashable:
+        in_list = token.outer if sizes[token.outer] > 1 else 0
+        return token.label.text, in_list, token.epoch is None, token.row_index is None
+
+    parts = [part for part in _split(pool, series) if all(t.text[0] != "-" for t in part)]
+    if not parts:
+        return None
+    chosen = max(parts, key=len)
+    epochs = np.array([t.row_index if t.epoch is None else t.epoch for t in chosen])
+    # Every epoch from the first says no more than a plain list does.
+    if epochs[0] is None or (len(epochs) > 1 and epochs[0] <= 1 and np.all(np.diff(epochs) == 1)):
+        return _numbers(chosen, None)
+    return _numbers(chosen, epochs)
+
+
+def _numbers(chosen: Sequence[Token], epochs: IntVector | None) -> Numbers:
+    parts = [token.text.lower().partition("e") for token in chosen]
     # numpy pads each mantissa with zeros to the length of the longest.
     parts = [(d.rstrip("0") if e and len(d) > 8 and "." in d else d, e, p) for d, e, p in parts]
     decimals = np.array([len(digits.partition(".")[2]) for digits, _, _ in parts])
@@ -255,11 +214,6 @@ def _numbers(tokens: Sequence[Token]) -> Numbers:
     powers = np.array([float(power or 0) for _, _, power in parts])
     rounding = 0.5 * 10.0 ** np.clip(powers - decimals, -300, 300)
 
-    epochs = None
-    if tokens[0].epoch is not None:
-        epochs = np.array([token.epoch for token in tokens])
-        # Every epoch from the first says no more than a plain list does.
-        if epochs[0] <= 1 and np.all(np.diff(epochs) == 1):
-            epochs = None
-    values = np.array([float(token.text) for token in tokens])
-    return Numbers(values, rounding, gaps[0] if gaps else None, epochs)
+    values = np.array([float(token.text) for token in chosen])
+    gap = next((at for at, token in enumerate(chosen) if at and token.follows_gap), None)
+    return Numbers(values, rounding, gap, epochs, chosen[0].label, chosen)

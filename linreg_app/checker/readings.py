@@ -46,12 +46,23 @@ def orders(weights: Numbers, n_weights: int, epochs: int) -> list[Order]:
     if len(weights) == n_weights:
         layouts = [(places, set()), (np.roll(places, -1), {findings.BIAS_LAST})]
     counts = {epochs: set(), epochs + 1: {findings.ONE_MORE}, epochs - 1: {findings.ONE_FEWER}}
+    if weights.epochs is not None:
+        # A log counts from 0 or from 1, and prints before or after the update.
+        logged = int(weights.epochs[0])
+        counts = {
+            count: set() if count == epochs else {_covering(count, epochs)}
+            for count in (logged, logged + 1, max(logged - 1, 0))
+        }
     return [
         Order(layout, count, bool(units), frozenset(laid | ran | units))
         for layout, laid in layouts
         for count, ran in counts.items()
         for units in (set(), {findings.OWN_UNITS})
     ]
+
+
+def _covering(count: int, epochs: int) -> Finding:
+    return Finding("remark", f"They cover {counted(count, 'epoch')}; the page runs {epochs:,}.")
 
 
 def timings(losses: Numbers, epochs: int) -> list[Timing]:
@@ -90,10 +101,12 @@ def _timings(losses: Numbers, epochs: int) -> Iterator[tuple[IntVector, set[Find
         return
 
     if n < epochs:
-        for last, found in ((-1, set()), (0, {after}), (1, {after, more}), (-2, {fewer})):
+        # One final loss says nothing of when a loop records it.
+        late = {after} if n > 1 else set()
+        for last, found in ((-1, set()), (0, late), (1, late | {more}), (-2, {fewer})):
             yield steps + epochs + last + 1 - n, found
     if n > 1:
-        remark = Finding("remark", f"They cover {counted(n, 'epoch')}; the page runs {epochs:,}.")
+        remark = _covering(n, epochs)
         yield from ((steps, {remark}), (steps + 1, {remark, after}))
         for stride in {round(epochs / n), round(epochs / (n - 1))} - {0, 1}:
             remark = Finding("remark", f"They are {stride:,} epochs apart.")

@@ -1,15 +1,16 @@
 """Finds the variations of descent that print a student's numbers."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
 from linreg_app.checker import findings, readings, variations
 from linreg_app.checker.findings import Finding, Findings
-from linreg_app.checker.printed import Numbers, Paste
+from linreg_app.checker.printed import MOST_STRAYS, Numbers, Paste
 from linreg_app.checker.readings import MEASURES, Order, Timing
 from linreg_app.checker.variations import Variation
 from linreg_app.datasets.problem import Problem
@@ -19,6 +20,8 @@ from linreg_core import IntVector, Matrix, Vector
 
 # Most variations fail on a few of the losses, and only the rest are tried on them all.
 N_PROBES = 7
+
+Starts = Mapping[tuple[float, ...], Finding | None]
 
 
 @dataclass(frozen=True)
@@ -52,9 +55,14 @@ class Explanation:
         return frozenset(finding for finding in self.findings if finding.kind == "cause")
 
     @property
-    def rank(self) -> tuple[int, int]:
-        """Simpler explanations come first."""
-        return len(self.causes), sum(finding.kind != "remark" for finding in self.findings)
+    def is_right(self) -> bool:
+        return all(finding.kind in ("convention", "remark") for finding in self.findings)
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        """First come those with fewer causes, then those that explain more, then the simpler."""
+        n_findings = sum(finding.kind != "remark" for finding in self.findings)
+        return len(self.causes), -len(self.paste.given), n_findings
 
 
 @np.errstate(all="ignore")
@@ -101,8 +109,8 @@ def _weight_misfit(
     task: Task, runs: list[Variation], starts: Matrix, weights: Numbers, orders: list[Order]
 ) -> Matrix:
     """(runs, starts, orders)."""
-    first = task.method.epochs - 1
-    scaled = variations.weights_at(runs, starts, first + np.arange(3))[..., :-1]
+    counts = sorted({order.epochs for order in orders})
+    scaled = variations.weights_at(runs, starts, np.array(counts))[..., :-1]
     scalings = [variations.scaling(task.problem, run.scaling) for run in runs]
     shift, scale = np.array([(each.shift, each.scale) for each in scalings]).swapaxes(0, 1)
     own = scaled.copy()
@@ -112,7 +120,7 @@ def _weight_misfit(
     low, high = weights.values - weights.rounding, weights.values + weights.rounding
     misfits = []
     for order in orders:
-        ours = (own if order.in_own_units else scaled)[:, order.epochs - first]
+        ours = (own if order.in_own_units else scaled)[:, counts.index(order.epochs)]
         # A weight that is near zero is still rounded in proportion to the others.
         sizes = np.abs(ours)
         size = np.minimum(sizes.max(axis=-1, keepdims=True), 100 * sizes)[..., order.places]
@@ -121,19 +129,44 @@ def _weight_misfit(
     return np.stack(misfits, axis=-1)
 
 
+def gradient_findings(
+    task: Task, run: Variation, losses: Numbers | None, measure: str | None
+) -> Findings:
+    """An RMSE that is labelled as one is a score, and does not say what their loss is."""
+    is_score = losses is not None and measure == losses.label.measure
+    loss = None if is_score else measure
+    return findings.of_gradient_and_loss(run.gradient, loss, task.method.gradient)
+
+
 def history(run: Variation, start: tuple[float, ...], timing: Timing) -> Vector:
     return variations.losses_at([run], np.array([start]), timing.epochs).ravel()
 
 
 def explain(
-    task: Task,
-    pastes: list[Paste],
-    runs: list[Variation],
-    starts: Mapping[tuple[float, ...], Finding | None],
-    slack: float,
+    task: Task, pastes: list[Paste], runs: list[Variation], starts: Starts, slack: float
 ) -> list[Explanation]:
-    """Those that fit to within `slack`, simplest first, and none that only adds to another."""
-    losses_of = cache(history)
+    """Those that fit to within `slack`, simplest first, and none that only adds to another.
+
+    Numbers that cannot be placed as losses are left out, and never outvote the weights.
+    """
+    found = _fitting(task, pastes, runs, starts, slack)
+    if found and not (found[0].causes and _is_guess(found[0].paste.losses)):
+        return found
+    weights_alone = [replace(paste, losses=None) for paste in pastes if len(paste.given) == 2]
+    alone = _fitting(task, weights_alone, runs, starts, slack)
+    return alone if alone and not (found and alone[0].causes) else found
+
+
+def _is_guess(losses: Numbers | None) -> bool:
+    return losses is not None and losses.label.role != "losses" and len(losses) <= MOST_STRAYS
+
+
+def _fitting(
+    task: Task, pastes: list[Paste], runs: list[Variation], starts: Starts, slack: float
+) -> list[Explanation]:
+    losses_of = lru_cache(maxsize=8)(history)
+    # Where one variation fails, those like it do, so these places are tried first.
+    failed_at: dict[int, list[int]] = defaultdict(list)
     found = [
         candidate for paste in pastes for candidate in _candidates(task, paste, runs, starts, slack)
     ]
@@ -148,19 +181,22 @@ def explain(
         ):
             continue
         if losses and explanation.timing and explanation.measure:
-            ours = losses_of(explanation.run, explanation.start, explanation.timing)
-            if loss_misfit(task, ours, losses, explanation.measure).max() > slack:
+            run, start, timing = explanation.run, explanation.start, explanation.timing
+            if suspects := failed_at[id(losses)]:
+                at = np.array(suspects)
+                ours = history(run, start, replace(timing, epochs=timing.epochs[at]))
+                if loss_misfit(task, ours, losses, explanation.measure, at).max() > slack:
+                    continue
+            misfit = loss_misfit(task, losses_of(run, start, timing), losses, explanation.measure)
+            if misfit.max() > slack:
+                suspects.append(int(misfit.argmax()))
                 continue
         kept.append(explanation)
     return kept
 
 
 def _candidates(
-    task: Task,
-    paste: Paste,
-    runs: list[Variation],
-    starts: Mapping[tuple[float, ...], Finding | None],
-    slack: float,
+    task: Task, paste: Paste, runs: list[Variation], starts: Starts, slack: float
 ) -> Iterator[Explanation]:
     """Only some of the losses are checked."""
     stack, listed = np.array(list(starts)), list(starts)
@@ -186,7 +222,7 @@ def _candidates(
             loss_readings[reading],
         )
         found = {finding for finding in (run.finding, starts[start]) if finding}
-        found |= findings.of_gradient_and_loss(run.gradient, measure, task.method.gradient)
+        found |= gradient_findings(task, run, paste.losses, measure)
         found.update(*(each.findings for each in (order, timing) if each))
         if found & {findings.NO_BIAS, findings.BIAS_LEFT_OUT}:
             found.discard(findings.BIAS_LAST)

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from linreg_app.checker import findings
-from linreg_app.checker.diagnosis import DOUBLE, Diagnosis, is_adopted
+from linreg_app.checker.diagnosis import DOUBLE, Diagnosis, OtherSettings, is_adopted
 from linreg_app.checker.findings import of_kind
+from linreg_app.checker.printed import Paste
 from linreg_app.checker.search import Explanation, Task
-from linreg_app.notation import counted, number, rounded_down
+from linreg_app.notation import counted, listed, number, rounded_down
 from linreg_app.results import descent
 from linreg_app.results.model import Descent
 from linreg_app.stage import Verdict
@@ -22,17 +23,19 @@ WAITING = Verdict(
 
 def verdict(task: Task, diagnosis: Diagnosis, knows_start: bool) -> Verdict:
     paste, found = diagnosis.paste, diagnosis.explanations
-    subject = "Your " + " and ".join(paste.given)
+    subject = _subject(paste)
     if not any(np.isfinite(numbers.values).any() for numbers in paste.given.values()):
         return Verdict(
             f"{subject} overflowed, which hides the cause: too large a learning rate, a sum in "
             "place of the mean and the wrong sign all do that. Paste your first few losses.",
             "warning",
         )
+    if found and not found[0].causes:
+        return _agreement(task, diagnosis)
+    if other := diagnosis.other_settings:
+        return Verdict(_at_other_settings(task, found, other), "warning")
     if not found:
         return Verdict(_unexplained(task, diagnosis, subject, knows_start), "warning")
-    if not found[0].causes:
-        return _agreement(task, found, subject)
 
     causes = _causes(found)
     tone, told = "bad", f"{subject} differ from ours. Likely cause: {causes[0]}."
@@ -42,19 +45,21 @@ def verdict(task: Task, diagnosis: Diagnosis, knows_start: bool) -> Verdict:
     if len(causes) > 1:
         tone, told = "warning", f"{subject} differ from ours. Several causes fit: {_or(causes)}."
     elif conventions := of_kind(found[0].findings, "convention"):
-        told += f" You also use {_and(conventions)}, which is valid."
+        told += f" You also use {listed(conventions)}, which is valid."
     advice = (
         "More digits, or your losses, may tell." if not paste.losses else "More digits may tell."
     )
     return Verdict(_joined(told, _parting(diagnosis), advice * (len(causes) > 1)), tone)
 
 
-def _agreement(task: Task, found: list[Explanation], subject: str) -> Verdict:
+def _agreement(task: Task, diagnosis: Diagnosis) -> Verdict:
+    found = diagnosis.explanations
     best = found[0]
+    subject = _subject(best.paste)
     how = "to the digits given" if best.misfit <= DOUBLE else "to within rounding"
     doubts, remarks = of_kind(best.findings, "doubt"), of_kind(best.findings, "remark")
     styles = dict.fromkeys(
-        _and(of_kind(each.findings, "convention")) for each in found if not each.causes
+        listed(of_kind(each.findings, "convention")) for each in found if not each.causes
     )
     told = f"{subject} {'fit a known variation' if doubts else 'agree with ours'}, {how}."
     if findings.OTHER_START in best.findings:
@@ -68,20 +73,34 @@ def _agreement(task: Task, found: list[Explanation], subject: str) -> Verdict:
     if best.run.scaling == task.scaling and task.method.learning_rate * best.run.size > limit:
         stable = number(rounded_down(limit / best.run.size, 4))
         remarks.append(f"This gradient diverges above a rate of {stable}.")
-    if hidden := _causes([each for each in found if each.causes]):
+    if other := diagnosis.other_settings:
+        remarks.append(f"A right descent with {_settings(other.method)} prints the same.")
+    if diagnosis.is_converged:
+        remarks.append(
+            "The run has converged, so a wrong factor in the gradient could not show. "
+            "Your first few losses are a surer check."
+        )
+    elif hidden := _causes([each for each in found if each.causes]):
         unseen = _or(hidden) if len(hidden) <= 2 else "several slips"
         remarks.append(f"These numbers cannot rule out {unseen}.")
         if not (best.timing and best.timing.epochs[0] <= 1 < len(best.timing.epochs)):
             remarks.append("All your losses, with more digits, are a surer check.")
+    if diagnosis.losses and not best.paste.losses:
+        doubts.append(
+            _joined("No known variation gives your losses with them.", _parting(diagnosis))
+        )
     return Verdict(_joined(told, *doubts, *remarks), "plain" if doubts else "good")
 
 
+def _at_other_settings(task: Task, found: list[Explanation], other: OtherSettings) -> str:
+    told = (
+        f"{_subject(other.paste)} are those of a right descent with {_settings(other.method)}, "
+        f"and this page is set to {_settings(task.method)}. Move the sliders to match yours."
+    )
+    return f"{told} If they do match, the likely cause is {_or(_causes(found))}." if found else told
+
+
 def _unexplained(task: Task, diagnosis: Diagnosis, subject: str, knows_start: bool) -> str:
-    if other := diagnosis.other_settings:
-        return (
-            f"{subject} are those of a right descent with {_settings(other)}, and this page is set "
-            f"to {_settings(task.method)}. Move the sliders to match yours."
-        )
     gap = "are close to ours, but" if diagnosis.is_near else "differ from ours, and"
     told = f"{subject} {gap} no known variation gives them. Did you use {_settings(task.method)}?"
     start = "" if knows_start else "If you start from other weights, give them."
@@ -89,6 +108,10 @@ def _unexplained(task: Task, diagnosis: Diagnosis, subject: str, knows_start: bo
         told += " Results from another release of the CO₂ record also differ a little."
     where = _parting(diagnosis) or "Paste your losses to see at which epoch the two part."
     return _joined(told, where, start)
+
+
+def _subject(paste: Paste) -> str:
+    return f"Your {listed(list(paste.given))}"
 
 
 def _settings(method: Descent) -> str:
@@ -116,11 +139,7 @@ def shown(value: float, digits: int) -> str:
 def _causes(found: list[Explanation]) -> list[str]:
     """Those of the explanations that need the fewest."""
     fewest = [each for each in found if len(each.causes) == len(found[0].causes)]
-    return list(dict.fromkeys(_and(of_kind(each.findings, "cause")) for each in fewest))
-
-
-def _and(phrases: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
+    return list(dict.fromkeys(listed(of_kind(each.findings, "cause")) for each in fewest))
 
 
 def _or(phrases: Iterable[str]) -> str:

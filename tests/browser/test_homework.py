@@ -64,8 +64,16 @@ def test_hidden_result_cannot_be_taken_away(student):
     expect(button).to_be_visible()
 
 
+def test_checker_lists_the_numbers_that_it_left_out(student):
+    paste(student.open("check"), "m: 2.3153\nc: 0.2357\nR-squared: 0.8975")
+    assert "agree with ours" in student.verdict
+    row = student.page.get_by_role("row", name="r squared 0.8975 not used")
+    expect(row).to_be_in_viewport(ratio=1)
+
+
 def test_checking_lesson_one(student, tmp_path):
     student.open("check")
+    expect(student.page.locator(".stage")).not_to_contain_text("2.315")
     assert len(download(student, "Download the data", tmp_path).read_bytes().splitlines()) == 121
     paste(student, repr(train(TASKS["co2"], update="bias first")[1]))
     assert "the bias updated before" in student.verdict

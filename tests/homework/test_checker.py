@@ -57,6 +57,13 @@ CONVENTIONS = [
 ]
 
 
+def is_blamed(cause, told):
+    """A gradient of the wrong size is only the second guess if a round rate gives the same."""
+    if "Move the sliders" in told.text:
+        return told.tone == "warning" and f"the likely cause is {cause}" in told.text
+    return f"Likely cause: {cause}" in told.text
+
+
 @every_task
 def test_right_code_agrees(task):
     weights, losses = train(task)
@@ -67,6 +74,7 @@ def test_right_code_agrees(task):
         list(losses),
         losses[-1],
         f"{weights}\n{losses}",
+        f"{weights}\nMSE: {train(task, record='after')[1][-1]}",
     ):
         told = check(task, text)
         assert told.tone == "good" and "agree with ours, to the digits given." in told.text
@@ -85,13 +93,13 @@ def test_slip_is_named_from_weights_or_losses(task, how, cause):
             # With centred features, the other weights are the same with a bias or without.
             assert told.tone == "plain" and "your model has no bias" in told.text
         else:
-            assert f"Likely cause: {cause}" in told.text
+            assert is_blamed(cause, told)
 
 
 @every_task
 @pytest.mark.parametrize(("how", "cause"), SLIPS_IN_LOSSES)
 def test_slip_is_named_from_losses(task, how, cause):
-    assert f"Likely cause: {cause}" in check(task, train(task, **how)[1]).text
+    assert is_blamed(cause, check(task, train(task, **how)[1]))
 
 
 @every_task
@@ -171,7 +179,10 @@ def test_few_digits_leave_the_cause_open():
 def test_converged_weights_prove_little_and_the_page_says_so():
     converged = task(builtin.co2(), 0.01, 20_000)
     told = check(converged, train(converged, update="bias first")[0])
-    assert told.tone == "good" and "cannot rule out" in told.text
+    assert told.tone == "good" and "a wrong factor in the gradient could not show" in told.text
+    assert "could not show" in check(converged, train(converged, factor="1/N")[0]).text
+    for numbers in (train(CO2)[0], train(converged)[1][:5]):
+        assert "could not show" not in check(CO2, numbers).text
 
 
 def test_exact_solution_is_no_error():
@@ -199,6 +210,33 @@ def test_right_code_at_other_settings_is_told_to_move_the_sliders(rate, epochs):
     weights, _ = train(task(builtin.co2(), rate, epochs))
     told = check(CO2, weights).text
     assert f"a right descent with rate {rate} and {epochs:,} epochs" in told
+
+
+@pytest.mark.parametrize("page_epochs", [50, 1000])
+@pytest.mark.parametrize("start", [None, 0])
+def test_right_code_at_half_the_rate_hears_of_the_settings_first(page_epochs, start):
+    weights, losses = train(task(builtin.co2(), 0.005, 1000), start=start)
+    log = "\n".join(f"Epoch {k}: loss {losses[k]:.4f}" for k in range(0, 1000, 100))
+    for text in (losses.tolist(), log, f"{log}\n{weights}"):
+        told = check(task(builtin.co2(), 0.01, page_epochs), text)
+        before, _, _ = told.text.partition("factor of 2")
+        assert told.tone == "warning" and "right descent with rate 0.005 and 1,000 epochs" in before
+
+
+def test_few_digits_are_not_put_down_to_other_settings():
+    assert "sliders" not in check(CO2, "[0.2 2.4]\n[91.2345 17.5678 8.9123 7.4567]").text
+
+
+def test_losses_that_fit_nothing_do_not_outvote_weights_that_agree():
+    told = check(CO2, f"weights {train(CO2)[0]}\nloss: 7.1234")
+    assert told.tone == "plain" and told.text.startswith("Your weights agree with ours")
+    assert "your loss is 7.123" in told.text
+
+
+def test_too_many_losses_for_a_wide_model_are_refused():
+    wide = task(builtin.synthetic(Recipe(rows=5, features=199)), 0.01, 25)
+    with pytest.raises(ValueError, match="up to 3,000 losses"):
+        check(wide, [1.5] * 3001)
 
 
 def test_another_release_of_the_co2_record_is_suggested(shared_data):
@@ -267,6 +305,27 @@ def paste(link, text, start="", upload=None):
     stage = app.session_state["stage"]
     message.encode(stage, answers=0, dragging=False, notice="", projector=False)
     return stage
+
+
+@pytest.mark.parametrize("text", ["", "hello"])
+def test_page_keeps_our_answer_back_until_an_attempt(text):
+    stage = paste("check", text)
+    *drawn, start = stage.panels
+    assert [len(chart.traces) for chart in drawn] == [1]
+    assert start.rows == [["bias", "0.0162435"], ["weight", "−0.00611756"]]
+
+
+def test_page_shows_which_numbers_were_taken_as_what():
+    text = "m: 2.3153\nc: 0.2357\nR-squared: 0.8975\nLoss at epoch 0: 190.06"
+    rows = [
+        row[:2] if "not used" not in row else row for row in paste("check", text).panels[-1].rows
+    ]
+    assert rows == [
+        ["bias", "0.2357"],
+        ["weight", "2.3153"],
+        ["loss, epoch 0", "190.06"],
+        ["r squared", "0.8975", "not used"],
+    ]
 
 
 def test_page_overlays_their_losses_as_the_mse():

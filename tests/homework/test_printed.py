@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linreg_app.checker.printed import MOST_CHARACTERS, read, read_start
+from linreg_app.checker.printed import read, read_start
+from linreg_app.checker.tokens import MOST_CHARACTERS, MOST_NUMBERS
+from linreg_app.link import MOST_EPOCHS
 
 
 @pytest.mark.parametrize(
@@ -34,7 +36,7 @@ from linreg_app.checker.printed import MOST_CHARACTERS, read, read_start
     ],
 )
 def test_weights(text):
-    (paste,) = read(text, 2)
+    paste = read(text, 2)[0]
     assert paste.weights.values.tolist() == [-0.25, 2.5] and paste.losses is None
 
 
@@ -51,32 +53,32 @@ def test_weights(text):
             [10, 20, 30],
         ),
         (
-            "iter 0: w=[1. 2.], cost=1900.5\niter 5: w=[1. 3.], cost=30.25\niter 9, b=2, MSE=5.5",
+            "iter 0: w=[1. 2.], cost=1900.5\niter 5: w=[1. 3.], cost=30.25\niter 9, b=2, cost=5.5",
             [0, 5, 9],
         ),
     ],
 )
 def test_losses(text, epochs):
-    (paste,) = read(text, 2)
+    paste = read(text, 2)[0]
     assert paste.losses.values.tolist() == [1900.5, 30.25, 5.5] and paste.weights is None
     assert np.array_equal(paste.losses.epochs, epochs)
 
 
 def test_a_log_that_ends_with_the_weights_gives_both():
-    (paste,) = read("Epoch 0: loss 9.5\nEpoch 10: loss 5.4\n[0.25 2.5 ]", 2)
+    paste = read("Epoch 0: loss 9.5\nEpoch 10: loss 5.4\n[0.25 2.5 ]", 2)[0]
     assert paste.losses.values.tolist() == [9.5, 5.4]
     assert paste.weights.values.tolist() == [0.25, 2.5]
 
 
 def test_shortened_prints_keep_their_places():
-    (array,) = read(repr(np.arange(2000.0)), 2)
+    array = read(repr(np.arange(2000.0)), 2)[0]
     assert array.losses.values.tolist() == [0, 1, 2, 1997, 1998, 1999] and array.losses.gap == 3
-    (column,) = read(str(pd.Series(np.arange(100) / 2)), 2)
+    column = read(str(pd.Series(np.arange(100) / 2)), 2)[0]
     assert column.losses.epochs.tolist() == [0, 1, 2, 3, 4, 95, 96, 97, 98, 99]
 
 
 def test_rounding_is_half_of_the_last_digit():
-    (paste,) = read("0.24 2.3153 1.5e3 189 0.", 2)
+    paste = read("0.24 2.3153 1.5e3 189 0.", 2)[0]
     assert paste.losses.rounding == pytest.approx([0.005, 0.00005, 50, 0.5, 0.00005])
 
 
@@ -91,11 +93,20 @@ def test_rounding_is_half_of_the_last_digit():
         ("bias 3", "as well as the bias"),
         ("Epoch 99999999999999999999: 3", "Epochs up to"),
         pytest.param("1" * (MOST_CHARACTERS + 1), "characters", id="long"),
+        pytest.param("1 " * (MOST_NUMBERS + 1), "110,000 numbers", id="many numbers"),
+        pytest.param("\n" * (MOST_NUMBERS + 1), "or lines", id="many lines"),
+        pytest.param("".join(f"x{k} 1\n" for k in range(2000)), "other text", id="many labels"),
+        ("R-squared: 0.8975\nX shape: (120, 1)", "No final weights or losses"),
     ],
 )
 def test_refusal_names_its_cause(text, cause):
     with pytest.raises(ValueError, match=cause):
         read(text, 2)
+
+
+def test_every_loss_of_the_longest_run_can_be_pasted():
+    losses = list(np.random.default_rng(0).uniform(10, 200, MOST_EPOCHS))
+    assert read(str(losses), 2)[0].losses.values.tolist() == losses
 
 
 def test_start():
@@ -109,5 +120,5 @@ def test_start():
 def test_true_values_lie_within_the_rounding_of_any_print(values):
     array = np.array(values)
     for text in (str(values), str(array), repr(array[:, None]), str(list(array))):
-        (paste,) = read(text, 2)
+        paste = read(text, 2)[0]
         assert (np.abs(paste.losses.values - array) <= paste.losses.rounding + 1e-15 * array).all()

@@ -1,0 +1,36 @@
+"""The stage of Check my code, from the settings and what was pasted."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from linreg_app.checker import overlay, printed, verdict
+from linreg_app.checker.diagnosis import diagnose
+from linreg_app.checker.search import Task
+from linreg_app.figures import data
+from linreg_app.results import descent
+from linreg_app.stage import Stage, Verdict
+
+Reader = Callable[[str, int], list[printed.Paste]]
+
+
+def build(task: Task, pasted: str, own_start: str, read: Reader = printed.read) -> Stage:
+    """The caller adds the caption and the sliders, which Gradient descent shares."""
+    diagnosis, told, knows_start = None, verdict.WAITING, bool(own_start.strip())
+    n_weights = len(task.method.start)
+    try:
+        if knows_start:
+            start = printed.read_start(own_start, n_weights)
+            task = replace(task, method=replace(task.method, start=start))
+        if pasted.strip():
+            diagnosis = diagnose(task, read(pasted, n_weights), knows_start)
+            told = verdict.verdict(task, diagnosis, knows_start)
+    except ValueError as error:
+        told = Verdict(str(error), "warning")
+
+    run = descent.run(task.problem, task.scaling, task.method)
+    if diagnosis:
+        drawn = descent.run(task.problem, task.scaling, diagnosis.method)
+        panels = overlay.panels(drawn, diagnosis)
+    else:
+        panels = overlay.before_an_attempt(run)
+    return Stage("", told, panels, model=run.model, preview=lambda: data.preview(task.problem))
