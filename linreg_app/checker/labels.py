@@ -16,20 +16,21 @@ def _any_of(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{words})\b", re.VERBOSE)
 
 
-# These overrule the noun that they stand with: a test loss is not the loss.
+# These overrule the noun that they stand with: a test loss is not the loss. A plain "gradient" is
+# not among them, as it is also a word for a line's slope.
 QUALIFIERS: dict[Role, re.Pattern[str]] = {
     "start": _any_of(r"init\w* | start\w* | untrained | before | true | actual | expected"),
     "aside": _any_of(
         r"""val | valid\w* | test | r\^?[2²] | r\ ?squared? | score | determination | accuracy
-        | mae | absolute | std | standard | norm | change | diff\w* | pred\w* | residuals?
-        | grad(?!ient\ descent)\w* | d[wbm] | dj | lr | rate | alpha | eta | seed
+        | mae | absolute | std | standard | norm | change | diff\w*
+        | grad(?!ient(?:\ descent|$))\w* | d[wbm] | dj | lr | rate | alpha | eta | seed
         | shape | size | rows | samples | time | elapsed | took | exit\w* | code"""
     ),
     "reference": _any_of(r"sklearn | scikit | closed | equations? | exact | lstsq | polyfit | ols"),
 }
 NOUNS: dict[Role, re.Pattern[str]] = {
     "epoch": _any_of(r"epoch | iter | iteration | step"),
-    "aside": _any_of(r"epochs | iterations | iters | steps"),
+    "aside": _any_of(r"epochs | iterations | iters | steps | pred\w* | residuals?"),
     "losses": _any_of(r"\w*(?:loss|cost)\w* | r?mse | sse | rss | errors? | j"),
     "bias": _any_of(r"b | c | bias | intercept | const\w* | offset"),
     "weights": _any_of(r"(?:w|m|weights?|slopes?|coef\w*|thetas?|betas?|θ|β|param\w*)\d* | b\d+"),

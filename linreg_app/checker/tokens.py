@@ -33,10 +33,13 @@ NOISE = re.compile(
     | \b(?:shape=\([\d, ]*\) | (?:dtype|grad_fn|requires_grad|device)=[^\s,)]+
       | \d{4}-\d\d-\d\d | \d\d?:\d\d:\d\d(?:[.,]\d+)?       # a log's date and time
       | (?i:after|every|first|last|for|in|over)\ [\d,]+(?![.\d])(?:\ (?i:epoch|iter|step)\w*)?
+      | (?<=[JL])\([^\d()]{1,12}\)                         # J(w, b)
       | (?<=\w)\[\d+\] | (?<=\d)\ ?(?:/|of\ )\ ?\d+         # Out[3] and w[0]; epoch 3/50
     )"""
 )
-EQUATION = re.compile(r"\b(?:[yŷ]\w{0,5}|[fh]\(x\)) ?= ?([-+ \d.*·×exX_]+)$", re.MULTILINE)
+EQUATION = re.compile(
+    r"(?m)\b(?:(?:[yŷ]\w{0,5}|[fh]\(x\)) ?=|(?i:equation|line):) ?([-+ \d.*·×exX_]+)$"
+)
 TERM = re.compile(rf"([-+ ]{{0,5}})({DIGITS})( ?[*·×]? ?[xX]\w*)?")
 # A pandas column, or print(epoch, loss), has a whole number before each value.
 INDEXED = re.compile(
@@ -179,6 +182,9 @@ class _Scanner:
         self._count_brackets(between)
         named = self._label(between)
         if not named.text:
+            # In "weights at rate 0.01: …", the rate ends at the colon.
+            if self.current.role == "aside" and ":" in between:
+                self.current = named
             return
         # In "Initial: w = 0, b = 0", the first word holds for the bias too.
         is_carried = self.current is not self.heading and " " not in named.text

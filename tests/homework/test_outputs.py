@@ -95,6 +95,11 @@ def outputs(**how):
         "warning": "/home/a/hw.py:14: DeprecationWarning: Conversion of an array with ndim > 0 "
         f"to a scalar is deprecated\n  b = float(b - 0.01 * db)\n{weights}",
         "messages": f"Loaded 120 rows\nStarting training...\n{weights}\nDone in 0.02s",
+        "setting in the label": f"Learned parameters (lr=0.01): {weights}",
+        "predicted weights": f"Predicted weights: {weights}",
+        "gradient for slope": f"Gradient: {w}\nIntercept: {b}",
+        "equation with no y": f"Regression equation: {w:.5f}x + {b:.5f}",
+        "cost function": log("Iteration {k}: J(w,b) = {loss:.5f}"),
         "another language": f"Pendiente: {w}\nOrdenada: {b}",
     }
 
