@@ -12,7 +12,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from benchmarks.timing import best_of, print_table
-from linreg_app import verdicts
 from linreg_app.checker.diagnosis import diagnose
 from linreg_app.checker.printed import read
 from linreg_app.checker.search import Task
@@ -21,9 +20,11 @@ from linreg_app.datasets.problem import Holdout, pose
 from linreg_app.exports import sheets
 from linreg_app.exports.bundle import bundle
 from linreg_app.exports.report import report
-from linreg_app.figures import descent as figures
-from linreg_app.results import descent
-from linreg_app.results.model import Descent
+from linreg_app.lessons.descent import charts as figures
+from linreg_app.lessons.descent import results as descent
+from linreg_app.lessons.descent import words
+from linreg_app.lessons.descent.setup import start_at
+from linreg_app.methods.descent import Descent
 from linreg_app.stage import Stage
 from linreg_core import textbook, with_ones
 
@@ -54,10 +55,10 @@ def jobs(n_rows, n_features, epochs):
     """Each is a name, our way, the plain way's name, and the plain way."""
     problem = upload(n_rows, n_features)
     X, y = problem.split.X_train, problem.split.y_train
-    method = Descent(RATE, epochs, descent.start_at(problem, 0, None), "mean")
+    method = Descent(RATE, epochs, start_at(problem, 0, None), "mean")
     run = descent.run(problem, "raw", method)
     model, charts = run.model, [figures.fit(run), figures.loss(run, [])]
-    stage, A = Stage("", verdicts.descent(run), charts, model=model), with_ones(X)
+    stage, A = Stage("", words.verdict(run), charts, model=model), with_ones(X)
 
     def loop():
         return textbook.LinearModel(n_features).train(A, y, RATE, epochs)
@@ -92,7 +93,7 @@ def jobs(n_rows, n_features, epochs):
         ),
         (
             "Loss history",
-            lambda: sheets.loss_history(model, method),
+            lambda: sheets.written(*method.sheets(model)),
             "loop, savetxt",
             lambda: saved(loop()),
         ),

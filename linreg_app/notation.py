@@ -8,6 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+PLAIN_DIGITS = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -61,7 +62,10 @@ def rounded_down(value: float, digits: int) -> float:
 
 def as_python(typed: str, whole: bool = False) -> str:
     """A typed number as float() reads it. Raises ValueError if its comma could mean two things."""
-    text = typed.strip().replace("−", "-")
+    # The pages write 2.462×10⁻⁷, and what they write must be typeable.
+    text = re.sub(r"\s*[×x*]\s*10(\^|(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]))", "e", typed.strip()).translate(
+        PLAIN_DIGITS
+    )
     if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):
         if text.count(",") == 1 and "." not in text and not whole:
             raise ValueError(f"written as {text.replace(',', '')} or {text.replace(',', '.')}")

@@ -1,5 +1,6 @@
 """Where the dashboard's own files are, in a checkout and once installed."""
 
+from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
@@ -8,3 +9,15 @@ PACKAGE = Path(__file__).parent
 _INSTALLED = PACKAGE.parent / "linreg_dashboard"
 ROOT = _INSTALLED if (_INSTALLED / "app.py").is_file() else PACKAGE.parent
 DATA_FOLDER = ROOT / "data"
+
+
+@cache
+def browser_file(name: str) -> str:
+    return (PACKAGE / "browser" / name).read_text(encoding="utf-8")
+
+
+@cache
+def stage_style() -> str:
+    """The sheets of the stage's parts, and then the one that lays them out."""
+    parts = sorted(path.name for path in (PACKAGE / "browser").glob("stage-*.css"))
+    return "".join(map(browser_file, [*parts, "stage.css"]))

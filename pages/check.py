@@ -1,23 +1,27 @@
 """Compare the numbers from your own gradient descent with ours."""
 
-from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import streamlit as st
 
-from linreg_app.checker import arrays, lesson, printed
-from linreg_app.checker.search import Task
-from linreg_app.results import descent
-from linreg_app.stage import Stage
-from linreg_app.ui import descent_choice, show, take_away
-from linreg_core import textbook
+from linreg_app.checker import arrays, printed
+from linreg_app.lessons.check import LESSON
+from linreg_app.lessons.check.stage import build
+from linreg_app.lessons.descent.setup import set_up
+from linreg_app.ui import show, state, take_away
 
-choice = descent_choice.open_lesson("Check my code", follows_a_weight=False)
-problem, scaling = choice.problem, choice.scaling
+own = show.open_lesson("check")
+settings = state.settings()
+
+
+def data_file() -> bytes:
+    problem = LESSON.data.open(settings, own).pose()
+    return arrays.as_csv(problem, set_up(settings, problem).scaling)
+
 
 inputs, result = st.columns([2, 5])
 with inputs:
-    take_away.download("Download the data", "data.csv", lambda: arrays.as_csv(problem, scaling))
+    take_away.download("Download the data", "data.csv", data_file)
     pasted = st.text_area(
         "Your weights or losses",
         height=250,
@@ -35,19 +39,8 @@ with inputs:
     # Leaving a box sends its text, so the button has nothing more to do.
     st.button("Check", type="primary")
 
-# A slider reruns only `build`, and need not read a long paste again.
-read = cache(printed.read)
-
-
-def build() -> Stage:
-    method = choice.method()
-    return replace(
-        lesson.build(Task(problem, scaling, method), pasted, own_start, read),
-        caption=choice.caption,
-        sliders=descent_choice.sliders(descent.run(problem, scaling, method)),
-    )
-
-
 with result:
-    show.stage(problem.dataset, build)
-show.lesson("check", problem.dataset, textbook.LinearModel)
+    # A slider reruns only the stage, and need not read a long paste again.
+    read = cache(printed.read)
+    show.stage("check", own, partial(build, pasted=pasted, own_start=own_start, read=read))
+show.text("check", own)

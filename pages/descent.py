@@ -4,58 +4,47 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_app import grids, link, verdicts
-from linreg_app.figures import data
-from linreg_app.figures import descent as figures
-from linreg_app.results import descent
-from linreg_app.stage import Player, Stage
-from linreg_app.ui import compare, controls, descent_choice, show, state
-from linreg_core import textbook
+from linreg_app.datasets.problem import Problem
+from linreg_app.lessons.data import chosen_column
+from linreg_app.lessons.descent import RATES, START, STEP, charts, results, views, words
+from linreg_app.lessons.descent.setup import set_up, sliders
+from linreg_app.settings import Settings
+from linreg_app.stage import Stage, View, open_view
+from linreg_app.stage.controls import clearing, pins, reset
+from linreg_app.ui import show
+from linreg_app.views import compare, data
 
-choice = descent_choice.open_lesson("Gradient descent", follows_a_weight=True)
-problem, scaling, column = choice.problem, choice.scaling, choice.column
+VIEWS: dict[str, View[results.Race]] = {
+    "loss": View("Loss", views.loss),
+    "r2": View("R²", views.r2, lambda race: bool(np.ptp(race.model.problem.split.y_train))),
+    "contours": View("Contours", views.contours),
+    "weights": View("Weights", views.weight_table),
+    "compare": compare.view(lambda race: race.model),
+}
 
-views = {"loss": "Loss", "r2": "R²", "contours": "Contours", "weights": "Weights"}
-if np.ptp(problem.split.y_train) == 0:
-    del views["r2"]
 
+def build(settings: Settings, problem: Problem) -> Stage:
+    column, options = chosen_column(settings, problem, "The weight to follow", clearing(START))
+    setup = set_up(settings, problem, column, settings.get(START))
+    method, paused_at = setup.method, settings.get(STEP)
 
-def build() -> Stage:
-    view, tabs = controls.tabs(views | compare.TAB)
-    method, paused_at = choice.method(state.get(link.START)), state.get(link.STEP)
-
-    run = descent.run(problem, scaling, method, paused_at)
+    run = results.run(problem, setup.scaling, method, paused_at)
     pinned = [
-        descent.run(problem, scaling, replace(method, learning_rate=other))
-        for other in state.get(link.RATES, ())
+        results.run(problem, setup.scaling, replace(method, learning_rate=rate))
+        for rate in settings.get(RATES, ())
     ]
-
-    pins = controls.pins(link.RATES, method.learning_rate)
+    others = [each for each in pinned if each.method != method]
     stage = Stage(
-        choice.caption,
-        verdicts.descent(run),
-        sliders=descent_choice.sliders(run),
-        buttons=pins + controls.reset("Usual start", link.START),
-        tabs=tabs,
+        setup.caption,
+        words.verdict(run),
+        sliders=sliders(run),
+        buttons=pins(RATES, method.learning_rate, settings) + reset("Usual start", START, settings),
+        side_bar={"Descent settings": setup.options + options},
         model=run.model,
-        preview=lambda: data.preview(problem) + [figures.loss(r, pinned[1:]) for r in pinned[:1]],
+        preview=lambda: data.preview(problem) + [charts.loss(r, others[1:]) for r in others[:1]],
     )
-    if view == "compare":
-        return compare.instead(stage, run.model)
-    if view == "weights":
-        return replace(stage, panels=[grids.descent_weights(run)])
-
-    panels = [figures.fit(run), (figures.r2 if view == "r2" else figures.loss)(run, pinned)]
-    if view == "contours":
-        panels.append(figures.contours(run, pinned, column))
-    player = Player(
-        run.trace.epochs.tolist(),
-        verdicts.readouts(run, column),
-        paused_at,
-        verdicts.arithmetic(run, paused_at, column),
-    )
-    return replace(stage, panels=panels, player=player)
+    return open_view(stage, VIEWS, settings, results.Race(run, pinned, column, paused_at))
 
 
-show.stage(problem.dataset, build)
-show.lesson("descent", problem.dataset, textbook.LinearModel)
+if __name__ == "__main__":
+    show.lesson("descent", build)

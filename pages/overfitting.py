@@ -1,61 +1,70 @@
 """More features always help in training, and not always after it."""
 
+from dataclasses import replace
 from random import randint
 
-from linreg_app import link, verdicts
-from linreg_app.captions import caption
-from linreg_app.figures import data
-from linreg_app.figures import scores as figures
+from linreg_app import link
+from linreg_app.datasets.problem import Problem
+from linreg_app.lessons.overfitting import COUNT, DEGREE, charts, words
+from linreg_app.lessons.overfitting.setup import Setup, set_up, stopped
+from linreg_app.methods.least_squares import LeastSquares
+from linreg_app.methods.method import Model
 from linreg_app.notation import counted
-from linreg_app.results import by_hand
-from linreg_app.stage import Button, Slider, Stage, Swept
-from linreg_app.ui import compare, controls, show, state, sweep_choice
-from linreg_core import r2_score, textbook
-
-choice = sweep_choice.open_lesson("Overfitting")
-problem, recipe, powers = choice.problem, choice.problem.dataset.recipe, choice.problem.powers
-n_rows = len(problem.train_rows)
-most = len(problem.columns) if recipe else min(len(problem.columns), n_rows - 1)
+from linreg_app.settings import Changes, Settings
+from linreg_app.stage import Button, Slider, Stage, Swept, View, open_view
+from linreg_app.ui import show
+from linreg_app.views import compare, data
+from linreg_app.views.captions import caption
 
 
-def build() -> Stage:
-    view, tabs = controls.tabs({"scores": "Scores and fit"} | compare.TAB)
-    if powers:
-        degree = min(state.get(link.DEGREE, powers.degree), powers.degree)
-        count, title = degree + powers.n_seasons, f"The curve of degree {degree}"
-        slider = Slider("Degree", link.DEGREE, degree, range(1, powers.degree + 1), bounded=True)
-    else:
-        count = min(state.get(link.COUNT, most), most)
-        title = f"The fit with {counted(count, 'feature')}"
-        slider = Slider("Number of features", link.COUNT, count, range(1, most + 1), bounded=True)
+def build(settings: Settings, plain: Problem) -> Stage:
+    if stage := stopped(plain):
+        return stage
+    setup = set_up(settings, plain)
+    problem, n_rows = setup.problem, len(plain.train_rows)
+    most = len(problem.columns)
+    most = most if plain.dataset.synthetic else min(most, n_rows - 1)
 
-    scores = choice.scores("raw", alpha=0.0).first(most)
-    model = by_hand.exact_model(problem.first(count, choice.fresh))
+    label, setting = ("Degree", DEGREE) if setup.has_powers else ("Number of features", COUNT)
+    stops = range(1, most - setup.n_seasons + 1)
+    size = min(settings.get(setting, stops[-1]), stops[-1])
+    count = size + setup.n_seasons
+    title = f"The fit with {counted(count, 'feature')}"
+    title = f"The curve of degree {size}" if setup.has_powers else title
 
-    buttons = choice.buttons()
-    if recipe:
-        buttons.append(Button("New draw", lambda: {link.SEED: randint(0, int(link.SEED.high))}))
-    if recipe and not powers and n_rows < link.FEATURES.high:
-        is_wide = most > n_rows
-        features = n_rows - 1 if is_wide else min(2 * n_rows, link.FEATURES.high)
-        changes: link.Changes = {link.FEATURES: features, link.COUNT: None}
-        buttons.append(Button("More features than rows", changes, is_wide))
+    scores = setup.scores("raw", LeastSquares()).first(most)
+    model = LeastSquares().fit(problem.first(count, setup.fresh))
     stage = Stage(
-        caption(model.problem, choice.description),
-        verdicts.overfitting(scores, count, problem, choice.fresh),
-        panels=[
-            figures.overfitting(scores, count, n_rows),
-            data.fitted(model, choice.plain, title),
-        ],
-        sliders=[slider] if len(slider.stops) > 1 else [],
-        buttons=buttons,
-        tabs=tabs,
+        caption(model.problem, setup.description),
+        words.verdict(scores, count, setup),
+        sliders=[Slider(label, setting, size, stops, bounded=True)] if len(stops) > 1 else [],
+        buttons=setup.buttons + draw_buttons(settings, setup),
+        side_bar=setup.side_bar,
         model=model,
-        swept=Swept(problem, choice.fresh, most),
-        preview=lambda: data.preview(choice.plain),
+        swept=Swept(problem, setup.fresh, most, [LeastSquares()]),
+        preview=lambda: data.preview(plain),
     )
-    return compare.instead(stage, model) if view == "compare" else stage
+    drawn = charts.overfitting(scores, count, n_rows), data.fitted(model, plain, title)
+    views: dict[str, View[Model]] = {
+        "scores": View("Scores and fit", lambda stage, _: replace(stage, panels=drawn)),
+        "compare": compare.view(lambda _: model),
+    }
+    return open_view(stage, views, settings, model)
 
 
-show.stage(problem.dataset, build, with_progress=True)
-show.lesson("overfitting", problem.dataset, r2_score, textbook.normal_equation)
+def draw_buttons(settings: Settings, setup: Setup) -> list[Button]:
+    spec = setup.plain.dataset.synthetic
+    if spec is None:
+        return []
+    buttons = [Button("New draw", lambda: {link.SEED: randint(0, int(link.SEED.high))})]
+    if setup.has_powers or spec.rows >= link.FEATURES.high:
+        return buttons
+    is_wide = spec.features > spec.rows
+    changes: Changes = {link.WIDE: not is_wide or None, COUNT: None}
+    if is_wide and settings.get(link.FEATURES, 99) > spec.rows:
+        changes[link.FEATURES] = spec.rows - 1
+    return [*buttons, Button("More features than rows", changes, is_wide)]
+
+
+if __name__ == "__main__":
+    show.lesson("overfitting", build)

@@ -7,16 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.app.harness import run_link
-
 ROOT = Path(__file__).resolve().parents[1]
 MAY_USE_STREAMLIT = ("linreg_app/ui/", "linreg_app/server", "linreg_app/launch")
-LATER_LAYERS = {
-    "tables": ("datasets", "results", "figures", "stage", "ui"),
-    "datasets": ("results", "figures", "stage", "ui"),
-    "results": ("figures", "stage", "verdicts", "ui"),
-    "figures": ("stage", "verdicts", "ui"),
-}
+LAYERS = ("tables", "datasets", "methods", "stage", "views", "lessons", "ui")
 
 
 def imports(path):
@@ -28,7 +21,7 @@ def imports(path):
 
 
 def test_only_the_interface_imports_streamlit():
-    for path in [*ROOT.glob("linreg_core/*.py"), *ROOT.glob("linreg_app/**/*.py")]:
+    for path in [*ROOT.glob("linreg_core/**/*.py"), *ROOT.glob("linreg_app/**/*.py")]:
         if not path.relative_to(ROOT).as_posix().startswith(MAY_USE_STREAMLIT):
             used = [
                 name for name in imports(path) if name.startswith(("streamlit", "linreg_app.ui"))
@@ -36,26 +29,19 @@ def test_only_the_interface_imports_streamlit():
             assert used == [], path
 
 
-@pytest.mark.parametrize("layer", LATER_LAYERS)
+@pytest.mark.parametrize("layer", LAYERS[:-1])
 def test_a_layer_imports_no_later_one(layer):
-    later = tuple(f"linreg_app.{name}" for name in LATER_LAYERS[layer])
-    paths = list(ROOT.glob(f"linreg_app/{layer}/*.py"))
+    later = tuple(f"linreg_app.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :])
+    paths = list(ROOT.glob(f"linreg_app/{layer}/**/*.py"))
     assert paths and [name for p in paths for name in imports(p) if name.startswith(later)] == []
 
 
 def test_the_lessons_open_without_pandas_or_scikit_learn():
     script = (
-        "import sys; from tests.app.harness import LESSONS, open_link;"
-        "list(map(open_link, LESSONS)); print({'pandas', 'sklearn'} & set(sys.modules))"
+        "import sys; from tests.app.harness import LESSONS, run_link;"
+        "list(map(run_link, LESSONS)); print({'pandas', 'sklearn'} & set(sys.modules))"
     )
     loaded = subprocess.run(
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True
     )
     assert loaded.stdout.strip() == "set()", loaded.stderr
-
-
-def test_the_page_in_the_architecture_guide_runs(tmp_path):
-    guide = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    (tmp_path / "residuals.py").write_text(guide.split("```python")[1].split("```")[0])
-    stage = run_link("residuals", folder=tmp_path).session_state["stage"]
-    assert stage.verdict.text.startswith("casual riders = ")

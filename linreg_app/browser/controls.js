@@ -1,20 +1,35 @@
 import { element, setText } from "./dom.js";
 
+const SLOP_PX = 6;
+
 // Calls `report(held)` as a range input moves. `held` is true while a finger or key stays down.
 export function watchRange(range, report) {
   let held = false;
   let owed = false;
+  // Until a finger has moved sideways or lifted, it may be starting to scroll the page.
+  let undecided = null;
   const release = () => {
-    held = false;
-    if (owed) report(false);
-    owed = false;
+    if (undecided?.scrolled) range.value = undecided.value;
+    else if (owed) report(false);
+    [held, owed, undecided] = [false, false, null];
   };
-  range.onpointerdown = () => (held = true);
+  range.onpointerdown = ({ pointerType, clientX, clientY }) => {
+    held = true;
+    undecided = pointerType === "touch" ? { clientX, clientY, value: range.value } : null;
+  };
+  range.addEventListener("touchmove", ({ touches: [{ clientX, clientY }] }) => {
+    if (!undecided || undecided.scrolled) return;
+    const [across, down] = [clientX - undecided.clientX, clientY - undecided.clientY].map(Math.abs);
+    if (Math.max(across, down) < SLOP_PX) return;
+    if (across > down) undecided = null;
+    else [undecided.scrolled, range.value] = [true, undecided.value];
+  }, { passive: true });
   range.addEventListener("keydown", (event) => (held = event.repeat));
-  range.onpointerup = range.ontouchend = range.onkeyup = range.onblur = release;
+  range.onpointerup = range.onkeyup = range.onblur = release;
+  for (const end of ["touchend", "touchcancel"]) range.addEventListener(end, release);
   range.oninput = () => {
     owed = held;
-    report(held);
+    if (!undecided) report(held);
   };
   return () => held;
 }
@@ -45,7 +60,23 @@ export function sliderView(label, outbox) {
       range.max = last;
       if (!isHeld() && !outbox.holds(label)) range.value = position;
       range.setAttribute("aria-valuetext", text);
-      if (!typing) box.value = text;
+      if (!typing && outbox.sent?.kind !== "type") box.value = text;
+    },
+  };
+}
+
+export function listView(label, outbox) {
+  const root = element("label", "list");
+  element("span", "", root).textContent = label;
+  const select = element("select", "", root, { "aria-label": label });
+  select.onchange = () => outbox.post({ kind: "pick", target: label, position: select.selectedIndex });
+  let listed;
+  return {
+    root,
+    update({ labels, position }) {
+      if (listed !== JSON.stringify(labels)) select.replaceChildren(...labels.map((text) => new Option(text)));
+      listed = JSON.stringify(labels);
+      if (!outbox.holds(label)) select.selectedIndex = position;
     },
   };
 }
@@ -69,28 +100,6 @@ export function buttonView(outbox, isTab) {
       setText(root, label);
       root.ariaDisabled = String(disabled);
       root[isTab ? "ariaSelected" : "ariaPressed"] = pressed === null ? null : String(pressed);
-    },
-  };
-}
-
-export function gridView() {
-  const root = element("div", "grid", null, { tabindex: 0, role: "group" });
-  return {
-    root,
-    update({ title, header, rows, narrow }) {
-      root.classList.toggle("narrow", narrow);
-      root.ariaLabel = title;
-      const table = element("table");
-      element("caption", "", table).textContent = title;
-      const heading = table.createTHead().insertRow();
-      for (const cell of header) element("th", "", heading, { scope: "col" }).textContent = cell;
-      const body = table.createTBody();
-      for (const [name, ...cells] of rows) {
-        const row = body.insertRow();
-        element("th", "", row, { scope: "row" }).textContent = name;
-        for (const cell of cells) row.insertCell().textContent = cell;
-      }
-      root.replaceChildren(table);
     },
   };
 }

@@ -42,6 +42,10 @@ export class PlayerView {
     if (run !== this.run) this.stop();
     Object.assign(this, { run, player });
     if (!player) this.frame = null;
+    if (this.wantsToPlay && !this.outbox.sent) {
+      [this.wantsToPlay, this.frame] = [false, null];
+      if (player) this.play();
+    }
     if (!player || this.playing || this.isHeld() || this.outbox.holds("player")) return;
     this.epoch = player.paused_at;
     const frame = player.epochs.indexOf(player.paused_at);
@@ -60,6 +64,8 @@ export class PlayerView {
   }
 
   play() {
+    // A value that was typed just before is on its way, and its run is the one to play.
+    if (this.outbox.sent && !this.outbox.holds("player")) return void (this.wantsToPlay = true);
     const last = this.player.epochs.length - 1;
     if (last < 0) return;
     let position = this.frame === null || this.frame >= last ? 0 : this.frame;

@@ -1,74 +1,34 @@
 // Draws the stage that linreg_app/message.py describes, and reports gestures on it.
 // Every number on the screen comes from Python.
 import { ChartView } from "./chart.js";
-import { buttonView, gridView, sliderView } from "./controls.js";
+import { buttonView, listView, sliderView } from "./controls.js";
 import { element, setText, sync } from "./dom.js";
+import { gridView } from "./grid.js";
+import "./history.js";
+import { Outbox } from "./outbox.js";
 import { PlayerView } from "./player.js";
 
-const PATIENCE_MS = 10000;
 const stages = new WeakMap();
-
-// On a change of page Streamlit pushes the bare address, and then the settings are pushed after
-// it. As two entries, Back would stop at the bare one and lose the settings.
-const pushState = history.pushState.bind(history);
-history.pushState = (state, title, url) => {
-  const completes = !location.search && new URL(url, location).pathname === location.pathname;
-  completes ? history.replaceState(state, title, url) : pushState(state, title, url);
-};
-
-// One gesture is with the server at a time. While it is, a newer gesture on the same control
-// replaces the waiting one, so a drag never falls behind the hand.
-class Outbox {
-  waiting = [];
-  sent = null;
-  count = Date.now();
-
-  constructor(onBusy) {
-    this.onBusy = onBusy;
-  }
-
-  post(gesture) {
-    const last = this.waiting.at(-1);
-    const repeats = last && last.kind === gesture.kind && last.target === gesture.target;
-    if (repeats && ["slide", "drag", "step"].includes(gesture.kind)) this.waiting.pop();
-    this.waiting.push(gesture);
-    if (!this.sent) this.next();
-  }
-
-  next() {
-    clearTimeout(this.timer);
-    this.sent = this.waiting.shift() ?? null;
-    this.onBusy(Boolean(this.sent));
-    if (!this.sent) return;
-    this.sent.number = ++this.count;
-    this.send("gesture", this.sent);
-    // A restarted server never answers what the old one was sent.
-    this.timer = setTimeout(() => this.next(), PATIENCE_MS);
-  }
-
-  answered(number) {
-    if (this.sent?.number === number) this.next();
-  }
-
-  holds(target) {
-    return [this.sent, ...this.waiting].some((gesture) => gesture?.target === target);
-  }
-}
 
 class StageView {
   constructor(parent) {
     const root = (this.root = element("div", "stage", parent));
-    this.outbox = new Outbox((busy) => root.classList.toggle("busy", busy));
+    this.outbox = new Outbox((busy) => root.classList.toggle("busy", busy), () => this.draw(this.message));
     element("div", "working", root, { role: "progressbar", "aria-label": "Working" });
     this.question = element("p", "question", root);
     this.caption = element("p", "caption", root);
     const controls = element("div", "controls", root);
     this.sliders = element("div", "sliders", controls);
+    this.lists = element("div", "lists", controls);
     this.buttons = element("div", "buttons", controls);
     this.tabs = element("div", "tabs", root, { role: "tablist", "aria-label": "View" });
     this.panels = element("div", "panels", root);
     this.player = new PlayerView(root, this.outbox, (frame) => this.showFrame(frame));
-    this.verdict = element("p", "verdict", root, { role: "status" });
+    this.outcome = element("div", "outcome", root);
+    this.verdict = element("p", "verdict", this.outcome, { role: "status" });
+    this.more = element("details", "more", this.outcome);
+    element("summary", "", this.more).textContent = "More";
+    element("p", "", this.more);
     // The page changes size whenever something above the stage does.
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.fillWindow()));
     this.observer.observe(parent.closest("[data-testid=stMainBlockContainer]") ?? document.body);
@@ -87,10 +47,12 @@ class StageView {
   }
 
   drawVerdict() {
-    const { player, verdict } = this.message;
+    const { player, verdict, notice } = this.message;
     const arithmetic = this.player.playing ? "" : player?.arithmetic.join("\n");
-    setText(this.verdict, arithmetic || verdict.text);
-    this.verdict.dataset.tone = arithmetic ? "arithmetic" : verdict.tone;
+    setText(this.verdict, notice || arithmetic || verdict.text);
+    this.verdict.dataset.tone = notice ? "bad" : arithmetic ? "arithmetic" : verdict.tone;
+    this.more.hidden = Boolean(notice || arithmetic || !verdict.more);
+    setText(this.more.lastChild, verdict.more);
   }
 
   draw(message) {
@@ -100,6 +62,7 @@ class StageView {
     setText(this.question, message.question);
     setText(this.caption, message.caption);
     sync(this.sliders, message.sliders, (s) => s.label, (s) => sliderView(s.label, outbox));
+    sync(this.lists, message.lists, (list) => list.label, (list) => listView(list.label, outbox));
     // By position, so that a button whose label changes keeps the keyboard's focus.
     sync(this.buttons, message.buttons, (_, at) => at, () => buttonView(outbox, false));
     sync(this.tabs, message.tabs, (tab) => tab.label, () => buttonView(outbox, true));
@@ -117,7 +80,7 @@ class StageView {
   close() {
     this.observer.disconnect();
     this.player.stop();
-    clearTimeout(this.outbox.timer);
+    this.outbox.close();
     sync(this.panels, []);
     this.root.remove();
   }

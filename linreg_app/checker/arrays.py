@@ -1,8 +1,8 @@
 """The arrays that the student's own code is to fit."""
 
+from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
 from linreg_app.exports import sheets
-from linreg_app.results import cached
 
 
 def as_csv(problem: Problem, scaling: str) -> bytes:

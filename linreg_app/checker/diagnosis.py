@@ -16,9 +16,8 @@ from linreg_app.checker.search import (
     loss_misfit,
 )
 from linreg_app.checker.variations import Variation
-from linreg_app.link import MOST_EPOCHS
-from linreg_app.results import descent
-from linreg_app.results.model import Descent
+from linreg_app.lessons.descent import MOST_EPOCHS
+from linreg_app.methods.descent import Descent, surface
 from linreg_core import IntVector, Vector
 
 MOST_COLUMNS = 300
@@ -207,7 +206,7 @@ def _from_any_start(
     n_axes = len(task.method.start)
     if n_axes > MOST_AXES or len(losses) < 2 * n_axes + 2:
         return None
-    best_loss = descent.surface(task.problem, task.scaling).best_loss
+    best_loss = surface(task.problem, task.scaling).best_loss
     timing = readings.timings(losses, task.method.epochs)[0]
     for run in right[:-1]:
         decays = (1 + np.linalg.eigvalsh(run.step[:-1, :-1])) ** (2 * timing.epochs[:, None])

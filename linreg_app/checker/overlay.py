@@ -7,8 +7,12 @@ import numpy as np
 from linreg_app.checker.diagnosis import Diagnosis, Losses
 from linreg_app.checker.tokens import Token
 from linreg_app.checker.verdict import shown
-from linreg_app.figures import data
-from linreg_app.figures.chart import (
+from linreg_app.datasets import cached
+from linreg_app.lessons.descent.charts import epoch_axis, epoch_places
+from linreg_app.lessons.descent.results import Run
+from linreg_app.notation import counted, shortened
+from linreg_app.stage import Grid
+from linreg_app.stage.chart import (
     GREEN,
     GREY,
     MOST_POINTS,
@@ -20,11 +24,7 @@ from linreg_app.figures.chart import (
     note,
     points,
 )
-from linreg_app.figures.descent import _epoch_axis, _epochs
-from linreg_app.notation import counted, shortened
-from linreg_app.results import cached
-from linreg_app.results.descent import Run
-from linreg_app.stage import Grid
+from linreg_app.views import data
 from linreg_core import Vector
 
 DIGITS = 6
@@ -76,8 +76,8 @@ def _loss_chart(run: Run, losses: Losses) -> Chart:
     our_run, their_run = (
         replace(run, trace=replace(run.trace, epochs=at)) for at in (epochs, their_epochs)
     )
-    x = _epoch_axis([our_run, their_run] if len(theirs) else [our_run])
-    our_x, their_x = _epochs(our_run, x), _epochs(their_run, x)
+    x = epoch_axis([our_run, their_run] if len(theirs) else [our_run])
+    our_x, their_x = epoch_places(our_run, x), epoch_places(their_run, x)
     y = Axis.log_around("loss (log scale)", both.min(), both.max())
     name = "Yours" if losses.measure == "mean" else "Yours, as the MSE"
     traces = [

@@ -10,8 +10,8 @@ import numpy as np
 
 from linreg_app.checker.labels import Label, Role, label
 from linreg_app.checker.tokens import Token, tokens
-from linreg_app.link import HUGE
 from linreg_app.notation import counted
+from linreg_app.settings import HUGE
 from linreg_core import IntVector, Vector
 
 MOST_READINGS = 6

@@ -14,8 +14,7 @@ from linreg_app.checker.printed import MOST_STRAYS, Numbers, Paste
 from linreg_app.checker.readings import MEASURES, Order, Timing
 from linreg_app.checker.variations import Variation
 from linreg_app.datasets.problem import Problem
-from linreg_app.results import descent
-from linreg_app.results.model import Descent
+from linreg_app.methods.descent import Descent, surface
 from linreg_core import IntVector, Matrix, Vector
 
 # Most variations fail on a few of the losses, and only the rest are tried on them all.
@@ -86,7 +85,7 @@ def loss_misfit(
     values, rounding = losses.values[at], losses.rounding[at]
     low, high = (readings.as_mean(values + way * rounding, measure, task.n_rows) for way in (-1, 1))
     # Predictions are rounded in proportion to the target, however small the loss has become.
-    summary = descent.surface(task.problem, "raw").summary
+    summary = surface(task.problem, "raw").summary
     square = summary.y_mean**2 + summary.z @ summary.z
     scale = ours + np.sqrt(ours) * np.sqrt(square) / 4 + 1e-6 * square
     return _misfit(ours, low, high, scale, _overflow(losses))

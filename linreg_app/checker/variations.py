@@ -10,8 +10,9 @@ import numpy as np
 
 from linreg_app.checker import findings
 from linreg_app.checker.findings import Finding
+from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
-from linreg_app.results import cached, descent
+from linreg_app.methods.descent import surface
 from linreg_core import IntVector, Matrix, Scaling
 from linreg_core.arrays import row_blocks
 
@@ -49,7 +50,7 @@ def scaling(problem: Problem, kind: str) -> Scaling:
 @cached.cached
 def _errors(problem: Problem, kind: str) -> Matrix:
     """[[1, x̄, -ȳ], [0, R, -z]], from the core's summary of the rows, for scaled features."""
-    table, scaled = descent.surface(problem, "raw").summary.table.copy(), scaling(problem, kind)
+    table, scaled = surface(problem, "raw").summary.table.copy(), scaling(problem, kind)
     table[0, 1:-1] -= scaled.shift
     table /= np.r_[1, scaled.scale, -1]
     return table
@@ -76,7 +77,7 @@ def variations(problem: Problem, kind: str, learning_rate: float) -> list[Variat
     # The exact solution is a descent that gets there in one step.
     errors = _errors(problem, kind)
     jump = -np.eye(errors.shape[1])
-    jump[:, -1] = np.append(descent.surface(problem, kind).best_weights, 0)
+    jump[:, -1] = np.append(surface(problem, kind).best_weights, 0)
     return [*found, Variation("exact", 0, kind, findings.EXACT, jump, errors)]
 
 

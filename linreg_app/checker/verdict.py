@@ -9,10 +9,10 @@ from linreg_app.checker.diagnosis import DOUBLE, Diagnosis, OtherSettings, is_ad
 from linreg_app.checker.findings import of_kind
 from linreg_app.checker.printed import Paste
 from linreg_app.checker.search import Explanation, Task
+from linreg_app.methods.descent import Descent, surface
 from linreg_app.notation import counted, listed, number, rounded_down
-from linreg_app.results import descent
-from linreg_app.results.model import Descent
 from linreg_app.stage import Verdict
+from linreg_app.stage.parts import Tone
 
 MOST_NAMED = 3
 WAITING = Verdict(
@@ -38,7 +38,8 @@ def verdict(task: Task, diagnosis: Diagnosis, knows_start: bool) -> Verdict:
         return Verdict(_unexplained(task, diagnosis, subject, knows_start), "warning")
 
     causes = _causes(found)
-    tone, told = "bad", f"{subject} differ from ours. Likely cause: {causes[0]}."
+    tone: Tone = "bad"
+    told = f"{subject} differ from ours. Likely cause: {causes[0]}."
     if diagnosis.other_start_fits:
         release = " or another release of the CO₂ record" * task.problem.dataset.seasonal
         causes.append(f"right code with another start{release}")
@@ -69,7 +70,7 @@ def _agreement(task: Task, diagnosis: Diagnosis) -> Verdict:
         told += f" You use {_or(styles)}. That is valid"
         told += ", and ours is shown the same way." if is_adopted(best) else "."
 
-    limit = descent.surface(task.problem, task.scaling).stability_limit
+    limit = surface(task.problem, task.scaling).stability_limit
     if best.run.scaling == task.scaling and task.method.learning_rate * best.run.size > limit:
         stable = number(rounded_down(limit / best.run.size, 4))
         remarks.append(f"This gradient diverges above a rate of {stable}.")

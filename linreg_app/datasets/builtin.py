@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from linreg_app.datasets.dataset import Dataset, Recipe, Variable
+from linreg_app.datasets.dataset import Dataset, SyntheticSpec, Variable
 from linreg_app.memory import SHARED
 from linreg_app.paths import DATA_FOLDER
 from linreg_core import make_linear_data
@@ -56,26 +56,26 @@ def co2(first: int = 2010, last: int = 2019, calendar_years: bool = False) -> Da
     )
 
 
-def synthetic(recipe: Recipe) -> Dataset:
+def synthetic(spec: SyntheticSpec) -> Dataset:
     """The training rows, followed by the validation rows."""
-    return SHARED.get(recipe, lambda: draw(recipe))
+    return SHARED.get(spec, lambda: draw(spec))
 
 
-def draw(recipe: Recipe) -> Dataset:
+def draw(spec: SyntheticSpec) -> Dataset:
     split = make_linear_data(
-        recipe.rows, recipe.rows, recipe.features, recipe.noise, recipe.seed, recipe.n_useful
+        spec.rows, spec.rows, spec.features, spec.noise, spec.seed, spec.n_useful
     )
     columns = np.vstack([split.X_train, split.X_val]).T
-    names = ["x"] if recipe.features == 1 else [f"x{j + 1}" for j in range(recipe.features)]
-    truth = f"{recipe.n_useful} useful features" if recipe.sparse else "dense weights"
+    names = ["x"] if spec.features == 1 else [f"x{j + 1}" for j in range(spec.features)]
+    truth = f"{spec.n_useful} useful features" if spec.sparse else "dense weights"
     return Dataset(
-        name=f"Synthetic, {truth}, noise {recipe.noise:g}, seed {recipe.seed}",
+        name=f"Synthetic, {truth}, noise {spec.noise:g}, seed {spec.seed}",
         target=Variable("y", np.r_[split.y_train, split.y_val]),
         features=tuple(map(Variable, names, columns)),
         credit="Drawn at random by the dashboard",
         private=False,
-        key=repr(recipe),
-        recipe=recipe,
+        key=repr(spec),
+        synthetic=spec,
         true_weights=np.r_[split.true_bias, split.true_weights],
     )
 

@@ -7,6 +7,7 @@ from uuid import uuid4
 import numpy as np
 from numpy.typing import NDArray
 
+from linreg_app.datasets.terms import Feature, Term
 from linreg_app.memory import MEGABYTE, SHARED, ResultCache
 
 # Within this range the lessons' squares and products all fit in a float.
@@ -32,7 +33,7 @@ class Variable:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class SyntheticSpec:
     """How synthetic data is drawn: `rows` for training, and as many again for validation."""
 
     rows: int = 100
@@ -62,9 +63,16 @@ class Dataset:
     key: str = field(default_factory=lambda: uuid4().hex)
     # The only feature counts years, and the target has a yearly cycle.
     seasonal: bool = False
-    recipe: Recipe | None = None
+    synthetic: SyntheticSpec | None = None
     # Bias first. Only synthetic data has a known truth.
     true_weights: NDArray[np.float64] | None = None
+    # What the model is made of. With none, it is each feature as it stands.
+    terms: tuple[Term, ...] = ()
+
+    @cached_property
+    def variables(self) -> dict[Feature, Variable]:
+        """Each feature under the term that stands for it."""
+        return {Feature(at, each.name, each.unit): each for at, each in enumerate(self.features)}
 
     @property
     def n_rows(self) -> int:

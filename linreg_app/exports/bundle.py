@@ -5,9 +5,10 @@ import json
 import textwrap
 import zipfile
 
+from linreg_app.datasets.problem import Problem
 from linreg_app.exports import script, sheets
-from linreg_app.exports.script import Step
-from linreg_app.results.model import Model
+from linreg_app.methods.method import Model
+from linreg_app.methods.steps import Step
 from linreg_app.stage import Stage
 
 INTRODUCTION = "Works out the page's numbers with numpy alone. Run it in the folder of its data."
@@ -43,26 +44,32 @@ def as_notebook(steps: list[Step]) -> str:
 
 
 def bundle(stage: Stage, model: Model, address: str) -> bytes:
-    problem = stage.swept.problem if stage.swept else model.problem
-    split, steps = problem.split, script.steps(model, stage.swept)
-    names, train, validation = sheets.inputs(problem)
-
-    content = io.BytesIO()
+    swept, steps, content = stage.swept, script.steps(model, stage.swept), io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as files:
         files.writestr("README.txt", _readme(stage, model, address))
         files.writestr("regression.py", as_script(steps))
         files.writestr("regression.ipynb", as_notebook(steps))
-        for name, X, y in (
-            ("training.csv", train, split.y_train),
-            ("validation.csv", validation, split.y_val),
-        ):
-            if len(y):
-                with files.open(name, "w") as file:
-                    sheets.write_header(file, [*names, problem.dataset.target.label])
-                    sheets.write_rows(file, X, y)
-        if stage.swept and stage.swept.fresh and split.true_weights is not None:
-            files.writestr("true_weights.csv", sheets.table(["true weight"], split.true_weights))
+        _write_data(files, model.problem)
+        if swept and swept.problem.key != model.problem.key:
+            _write_data(files, swept.problem, script.SWEEP_PREFIX)
+        if swept and swept.fresh and (truth := swept.problem.split.true_weights) is not None:
+            files.writestr("true_weights.csv", sheets.table(["true weight"], truth))
     return content.getvalue()
+
+
+def _write_data(files: zipfile.ZipFile, problem: Problem, prefix: str = "") -> None:
+    names, train, validation = sheets.inputs(problem)
+    for use, X, y in (
+        ("training", train, problem.split.y_train),
+        ("validation", validation, problem.split.y_val),
+    ):
+        if len(y):
+            with files.open(f"{prefix}{use}.csv", "w") as file:
+                sheets.write_header(file, [*names, problem.dataset.target.label])
+                sheets.write_rows(file, X, y)
+    if problem.inputs != problem.columns:
+        with files.open(f"{prefix}features.csv", "w") as file:
+            sheets.write_header(file, [column.label for column in problem.columns])
 
 
 def _readme(stage: Stage, model: Model, address: str) -> str:
@@ -73,7 +80,7 @@ def _readme(stage: Stage, model: Model, address: str) -> str:
         "Unzip all the files into one folder. There, run `python regression.py` or open "
         "regression.ipynb. Both need only numpy.",
         "The script scores one draw: the one with this seed, and not the median of many."
-        if stage.swept and model.problem.dataset.recipe
+        if stage.swept and model.problem.dataset.synthetic
         else "",
         f"Data: {credit}." if credit else "",
         f"The page: {address}",

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from html import escape
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
-from linreg_app import grids, message, verdicts
-from linreg_app.figures import data
-from linreg_app.figures.chart import Chart
+from linreg_app.datasets import cached
+from linreg_app.methods.method import Model
 from linreg_app.notation import number
-from linreg_app.paths import PACKAGE
-from linreg_app.results import cached
-from linreg_app.results.model import ByHand, Descent, Model, Penalised
-from linreg_app.stage import Grid, Stage
+from linreg_app.paths import browser_file, stage_style
+from linreg_app.stage import Grid, Stage, message
+from linreg_app.stage.chart import Chart
+from linreg_app.views import data, scores, weights
 
 # The dashboard's own drawing code, so that a chart in the report is the chart on the page.
 MODULES = ("chart.js", "dom.js", "legend.js", "overlay.js")
@@ -28,19 +28,19 @@ def report(title: str, stage: Stage, model: Model, address: str) -> bytes:
     charts = [panel for panel in stage.panels if isinstance(panel, Chart)]
     tables = [panel for panel in stage.panels if isinstance(panel, Grid)]
     if not any(table.title == "Scores" for table in tables):
-        tables.append(grids.scores({"The model's": model}))
-    page = Template(_read("exports/report.html")).substitute(
+        tables.append(scores.table({"The model's": model}))
+    page = Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
         caption=escape(stage.caption),
         question=escape(stage.question),
         tone=stage.verdict.tone,
         verdict=escape(stage.verdict.text),
-        equation=escape(verdicts.equation(model)),
+        equation=escape(weights.equation(model, len(model.weights))),
         tables="\n".join(map(_table, [_settings(stage, model), *tables, _weights(model)])),
         credit=escape(f"Data: {dataset.credit or dataset.name}."),
         address=escape(address),
         link_note=UPLOAD_NOTE if "data=upload" in address else "",
-        style=_read("browser/stage.css"),
+        style=stage_style(),
         plotly=(files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8"),
         modules=json.dumps({"imports": {name: _module(name) for name in MODULES}}),
         charts=_charts(stage, charts or [data.predicted(model)]),
@@ -48,13 +48,9 @@ def report(title: str, stage: Stage, model: Model, address: str) -> bytes:
     return page.encode()
 
 
-def _read(name: str) -> str:
-    return (PACKAGE / name).read_text(encoding="utf-8")
-
-
 def _module(name: str) -> str:
     """Held in its own address. Plotly is already in the page, so an empty script stands for it."""
-    source = _read(f"browser/{name}").replace('from "./', 'from "')
+    source = browser_file(name).replace('from "./', 'from "')
     source = source.replace(PLOTLY_ADDRESS, '"data:text/javascript,"')
     return f"data:text/javascript;base64,{b64encode(source.encode()).decode()}"
 
@@ -70,15 +66,7 @@ def _charts(stage: Stage, charts: Sequence[Chart]) -> str:
 
 
 def _settings(stage: Stage, model: Model) -> Grid:
-    method, rows = model.method, {"Method": "Least squares", "Features": model.scaling}
-    if isinstance(method, ByHand):
-        rows["Method"] = "Set by hand"
-    elif isinstance(method, Penalised):
-        rows["Method"] = "The Lasso"
-    elif isinstance(method, Descent):
-        start = ", ".join(number(value) for value in method.start[:3])
-        rows["Method"] = f"Gradient descent, {method.gradient} form"
-        rows["Start, bias first"] = start + ", …" * (len(method.start) > 3)
+    rows = {"Method": model.method.label, "Features": model.scaling, **model.method.details()}
     rows |= {slider.label: slider.setting.format(slider.value) for slider in stage.sliders}
     return Grid("Settings", [], list(rows.items()))
 

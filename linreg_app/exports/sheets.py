@@ -7,10 +7,10 @@ from typing import IO
 
 import numpy as np
 
+from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
-from linreg_app.results import cached, descent
-from linreg_app.results.model import Descent, Model
-from linreg_core import Matrix, Vector, descend
+from linreg_app.methods.method import Model, Sheet
+from linreg_core import Matrix, Vector
 
 BLOCK_CELLS = 500_000
 # A spreadsheet that splits lines at semicolons starts a new cell after each, even inside quotes.
@@ -65,13 +65,12 @@ def table(names: Sequence[str], *parts: Matrix | Vector) -> bytes:
 
 
 def inputs(problem: Problem) -> tuple[list[str], Matrix, Matrix]:
-    """The names, training rows and validation rows of X, before any powers are taken."""
-    if problem.powers is None:
-        names = [column.label for column in problem.columns]
-        return names, problem.split.X_train, problem.split.X_val
-    (feature,) = problem.dataset.features
-    x = feature.values[:, None]
-    return [feature.label], x[problem.train_rows], x[problem.val_rows]
+    """The names, training rows and validation rows of what X is made from."""
+    terms, split = problem.inputs, problem.split
+    X_train, X_val = (
+        (split.X_train, split.X_val) if terms == problem.columns else problem.values(terms)
+    )
+    return [term.label for term in terms], X_train, X_val
 
 
 def weights(model: Model) -> bytes:
@@ -100,19 +99,9 @@ def predictions(model: Model) -> bytes:
     return file.getvalue()
 
 
-def loss_history(model: Model, method: Descent) -> bytes:
-    """The loss after every epoch, from 0, the start. A diverging run ends before it overflows."""
-    problem = model.problem
-    run = descent.run(problem, model.scaling, method)
-    surfaces = {"training loss": run.surface}
-    if len(problem.split.y_val):
-        surfaces["validation loss"] = descent.validation_surface(problem, model.scaling)
-
+def written(sheet: Sheet) -> bytes:
     file = io.BytesIO()
-    write_header(file, ["epoch", *surfaces])
-    rate, epochs = method.learning_rate * run.gradient_factor, np.arange(run.trace.epochs[-1] + 1)
-    # In blocks, because the weights of every epoch of a wide model would fill the memory.
-    for block in np.array_split(epochs, 1 + len(epochs) * len(model.weights) // BLOCK_CELLS):
-        trace = descend(run.surface, rate, method.epochs, method.start, keep=block)
-        write_rows(file, block, *(each.loss_at(trace.weights) for each in surfaces.values()))
+    write_header(file, sheet.header)
+    for block in sheet.blocks():
+        write_rows(file, block)
     return file.getvalue()

@@ -1,85 +1,46 @@
 """Streamlit's widgets, each tied to a setting of the link."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
-from linreg_app.link import MOST_PINS, VIEW, Setting
-from linreg_app.stage import Button
+from linreg_app.stage import Option
 from linreg_app.ui import state
 
-T = TypeVar("T")
-Number = TypeVar("Number", int, float)
-Cleared = Sequence[Setting[Any]]
+MOST_RADIO_BUTTONS = 3
 
 
-def _tie(setting: Setting[T], value: T, clears: Cleared) -> dict[str, Any]:
-    """Arguments that make a widget show `value` and store the user's change."""
-    key = f"setting-{setting.name}"
-    st.session_state[key] = value
+def tie(option: Option) -> dict[str, Any]:
+    """Arguments that make a widget show the option's value, and store the user's change."""
+    key = f"setting-{option.setting.name}"
+    st.session_state[key] = option.value
 
     def store() -> None:
-        state.update({**dict.fromkeys(clears), setting: st.session_state[key]})
+        state.update(option.choose(st.session_state[key], state.settings()))
 
-    return {"key": key, "on_change": store}
-
-
-def switch(label: str, setting: Setting[bool], default: bool, clears: Cleared = ()) -> bool:
-    return st.toggle(label, **_tie(setting, state.get(setting, default), clears))
+    return {"label": option.label, "key": key, "on_change": store}
 
 
-def pick(
-    label: str,
-    setting: Setting[T],
-    options: Mapping[T, str],
-    default: T,
-    clears: Cleared = (),
-    widget: Callable[..., Any] = st.radio,
-    **look: Any,
-) -> T:
-    """`options` gives each value's label. Only st.selectbox shows a label as plain text."""
-    value = state.get(setting, default)
-    value = value if value in options else default
-    widget(label, list(options), format_func=options.get, **_tie(setting, value, clears), **look)
-    return value
+def draw(option: Option) -> None:
+    value, labels = option.value, option.labels
+    if labels:
+        # Only a list shows its labels as plain text, and a numbered choice holds columns' names.
+        is_own_words = isinstance(value, str) and len(labels) <= MOST_RADIO_BUTTONS
+        widget: Any = st.radio if is_own_words else st.selectbox
+        widget(options=list(labels), format_func=labels.__getitem__, **tie(option))
+    elif isinstance(value, bool):
+        st.toggle(**tie(option))
+    elif option.limits:
+        st.slider(min_value=option.limits[0], max_value=option.limits[1], **tie(option))
+    else:
+        low, high, step = map(type(value), (option.setting.low, option.setting.high, option.step))
+        st.number_input(min_value=low, max_value=high, step=step, required=True, **tie(option))
 
 
-def amount(
-    label: str, setting: Setting[Number], default: Number, step: Number, clears: Cleared = ()
-) -> Number:
-    value = state.get(setting, default)
-    low, high = type(step)(setting.low), type(step)(setting.high)
-    st.number_input(label, low, high, step=step, required=True, **_tie(setting, value, clears))
-    return value
-
-
-def span(
-    label: str,
-    setting: Setting[tuple[int, ...]],
-    limits: tuple[int, int],
-    default: tuple[int, int],
-    clears: Cleared = (),
-) -> tuple[int, int]:
-    first, last = sorted(state.get(setting, default))
-    st.slider(label, *limits, **_tie(setting, (first, last), clears))
-    return first, last
-
-
-def tabs(labels: Mapping[str, str]) -> tuple[str, list[Button]]:
-    """The open view, and the stage's tabs. The first is the default."""
-    view = state.get(VIEW, "")
-    view = view if view in labels else next(iter(labels))
-    return view, [Button(label, {VIEW: name}, name == view) for name, label in labels.items()]
-
-
-def pins(setting: Setting[tuple[float, ...]], value: float) -> list[Button]:
-    pinned = state.get(setting, ())
-    can_pin = value not in pinned and len(pinned) < MOST_PINS
-    buttons = [Button("Pin", {setting: (*pinned, value)} if can_pin else {})]
-    return [*buttons, Button("Unpin all", {setting: None})] if pinned else buttons
-
-
-def reset(label: str, setting: Setting[Any]) -> list[Button]:
-    """A button that is there only while the setting is not at its default."""
-    return [] if state.get(setting) is None else [Button(label, {setting: None})]
+def side_bar(title: str, options: Sequence[Option]) -> None:
+    """Folded under the title, if there is one."""
+    if options:
+        with st.sidebar.expander(title) if title else st.sidebar:
+            for option in options:
+                draw(option)

@@ -4,7 +4,16 @@ import streamlit as st
 
 from linreg_app import link
 from linreg_app.address import public_address
+from linreg_app.paths import browser_file
+from linreg_app.server import internals
+from linreg_app.settings import Scope
 from linreg_app.ui import state
+
+
+def page_address() -> tuple[str, str]:
+    """At which others can reach the open page, and what limits that."""
+    page = "" if state.page() == link.LANDING_PAGE else state.page()
+    return public_address(st.context.url or "", page, st.get_option("server.address"))
 
 
 @st.dialog("Share this screen", width="large")
@@ -14,36 +23,32 @@ def dialog() -> None:
 
     picture, words = st.columns(2, gap="medium")
     with words:
-        question = st.text_area(
-            "A question for the class (optional)",
-            state.get(link.QUESTION, ""),
-            max_chars=link.MOST_QUESTION_LENGTH,
-        )
-        hide = st.toggle("Open with the result hidden", state.get(link.HIDE, False))
-
         # Students open it on their own screens, and an upload stays with its owner.
-        left_out = [link.PROJECTOR, link.QUESTION, link.HIDE]
+        settings = state.settings().changed(
+            {link.PROJECTOR: None, link.QUESTION: None, link.HIDE: None}
+        )
         if state.get(link.DATA) == "upload":
-            left_out += [link.DATA, *link.PER_DATASET]
+            settings = settings.only(Scope.PAGE)
             st.warning(
                 "Uploaded data cannot travel with a link, so this one opens on built-in data. "
                 "Send the file separately."
             )
-        settings = {key: value for key, value in state.settings().items() if key not in left_out}
-        if question.strip():
-            settings[link.QUESTION] = question.strip()
-        if hide:
-            settings[link.HIDE] = True
-
-        address, caveat = public_address(
-            st.context.url or "", st.session_state["page"], st.get_option("server.address")
+        address, caveat = page_address()
+        asked = {"question": state.get(link.QUESTION, ""), "hide": state.get(link.HIDE, False)}
+        # The question and Copy are one component, so that Copy never waits for the server.
+        form = internals.component("share", browser_file("share.js"), browser_file("share.css"))(
+            key="share",
+            data={"link": link.full_link(address, settings), "longest": link.MOST_QUESTION_LENGTH}
+            | asked,
+            default={"asked": asked},
+            on_asked_change=lambda: None,
         )
-        url = link.full_link(address, settings)
-        st.code(url, language=None, wrap_lines=True)
+        question, hide = form["asked"]["question"].strip(), form["asked"]["hide"]
+        settings = settings.changed({link.QUESTION: question or None, link.HIDE: hide or None})
         if caveat:
             st.info(caveat)
     try:
-        code = segno.make(url, error="l", micro=False)
+        code = segno.make(link.full_link(address, settings), error="l", micro=False)
     except segno.DataOverflowError:
         picture.warning("This link is too long for a QR code. Shorten the question.")
     else:

@@ -1,34 +1,27 @@
-"""Puts a lesson on the screen."""
+"""Puts a page on the screen."""
 
 import inspect
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import replace
-from functools import cache
-from time import monotonic
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime import Runtime
 
-from linreg_app import link, message
+from linreg_app import link
 from linreg_app.datasets.dataset import Dataset
-from linreg_app.paths import PACKAGE
-from linreg_app.results.sweeps import Progress
-from linreg_app.server import assets_folder
-from linreg_app.stage import Button, Stage, Verdict
-from linreg_app.ui import controls, share, state
-
-
-@cache
-def _read(name: str) -> str:
-    return (PACKAGE / name).read_text(encoding="utf-8")
+from linreg_app.lessons import all_lessons
+from linreg_app.lessons.lesson import Build
+from linreg_app.paths import PACKAGE, browser_file, stage_style
+from linreg_app.stage import Option, Stage
+from linreg_app.stage.question import with_question
+from linreg_app.views import compare
+from linreg_app.ui import controls, data_choice, live, share, state
 
 
 def frame() -> None:
-    sheets = ["frame", "stage", *(["projector"] if state.get(link.PROJECTOR) else [])]
-    st.html(f"<style>{''.join(_read(f'browser/{name}.css') for name in sheets)}</style>")
+    projector = browser_file("projector.css") if state.get(link.PROJECTOR) else ""
+    st.html(f"<style>{browser_file('frame.css')}{stage_style()}{projector}</style>")
 
 
 @contextmanager
@@ -39,13 +32,30 @@ def heading(title: str) -> Iterator[None]:
         yield
         if st.button("Share"):
             share.dialog()
-        controls.switch("Projector", link.PROJECTOR, False)
+        controls.draw(Option("Projector", link.PROJECTOR, state.get(link.PROJECTOR, False)))
 
 
 def title(text: str) -> None:
-    """The title row of a page with no choice of dataset."""
+    """The title row of a page that is no lesson."""
     with heading(text):
         pass
+
+
+def lesson(name: str, build: Build) -> None:
+    """The whole page of lessons/NAME. A page with widgets of its own calls the three parts."""
+    own = open_lesson(name)
+    stage(name, own, build)
+    text(name, own)
+
+
+def open_lesson(name: str) -> Dataset | None:
+    """The title row and the data's settings. Gives the upload or course file, if one is in use."""
+    declared = all_lessons()[name]
+    with heading(declared.title):
+        data_choice.pick(declared.data)
+    own = data_choice.own_dataset(declared.data)
+    controls.side_bar("Data settings", declared.data.open(state.settings(), own).options)
+    return own
 
 
 def working(dataset: Dataset) -> AbstractContextManager[Any]:
@@ -53,106 +63,60 @@ def working(dataset: Dataset) -> AbstractContextManager[Any]:
     return st.spinner("Fitting…") if dataset.is_large else nullcontext()
 
 
-def stage(dataset: Dataset, build: Callable[[], Stage], with_progress: bool = False) -> None:
-    """Show the stage that `build` makes. A gesture on it reruns `build`, and nothing else."""
+def stage(name: str, own: Dataset | None, build: Build) -> None:
+    """A gesture reruns only `build`, unless it changes what stands outside the stage."""
+    drawn_outside = None
 
     @st.fragment
     def rerun() -> None:
-        if with_progress:
-            st.session_state["progress slot"] = st.empty()
-        with working(dataset):
-            built = build()
-        _mount(_with_question(built))
+        nonlocal drawn_outside
+        settings = state.settings()
+        data = all_lessons()[name].data.open(settings, own)
+
+        def built() -> Stage:
+            with working(data.dataset):
+                return with_question(build(settings, data.pose()), settings)
+
+        shown = live.with_progress(built)
+        outside = data.options, shown.side_bar, settings.get(link.HIDE)
+        drawn_outside = drawn_outside or outside
+        if outside != drawn_outside:
+            st.rerun()
+        live.mount(shown)
 
     rerun()
+    for group, options in live.current().side_bar.items():
+        controls.side_bar(group, options)
 
 
-def progress(text: str) -> Progress:
-    """A callback that shows a bar over the stage, once the work has taken long enough to notice.
-
-    It needs a stage that is shown `with_progress`.
-    """
-    slot, shown_at = st.session_state["progress slot"], monotonic()
-
-    def report(fraction: float) -> None:
-        nonlocal shown_at
-        if fraction >= 1:
-            slot.empty()
-        elif monotonic() - shown_at > 0.15:
-            shown_at = monotonic()
-            slot.progress(fraction, text)
-
-    return report
-
-
-def _with_question(built: Stage) -> Stage:
-    built = replace(built, question=state.get(link.QUESTION, ""))
-    if not state.get(link.HIDE):
-        return built
-    return Stage(
-        built.caption,
-        Verdict("The result is hidden. Make your prediction, then reveal it."),
-        panels=built.preview(),
-        sliders=built.sliders,
-        buttons=[Button("Reveal the result", {link.HIDE: None})],
-        question=built.question,
-    )
-
-
-@cache
-def _component(_: Runtime) -> Callable[..., Any]:
-    """A component is registered once for each runtime."""
-    script = _read("browser/mount.js").replace("ASSETS", assets_folder())
-    return st.components.v2.component("stage", js=script, isolate_styles=False)
-
-
-def _mount(shown: Stage) -> None:
-    session = st.session_state
-    key = f"stage-{session['page']}"
-
-    def respond() -> None:
-        gesture = session[key]["gesture"]
-        session["gesture"] = gesture
-        try:
-            changes = session["stage"].respond(gesture)
-        except ValueError as error:
-            session["notice"] = str(error)
-            return
-        state.update(changes, held=bool(gesture.get("held")))
-        # The dataset and the lesson's text are outside the stage, and need the whole page rerun.
-        if not changes.keys().isdisjoint((*link.SHAPING_DATA, link.HIDE)):
-            st.rerun()
-
-    session["stage"] = shown
-    gesture = session.get("gesture", {})
-    data = message.encode(
-        shown,
-        answers=gesture.get("number", 0),
-        dragging=bool(gesture.pop("held", False)),
-        notice=session.pop("notice", ""),
-        projector=state.get(link.PROJECTOR, False),
-    )
-    _component(Runtime.instance())(key=key, data=data, on_gesture_change=respond)
-
-
-def lesson(name: str, dataset: Dataset, *source: Any) -> None:
-    """The text of lessons/NAME.md, a tab for each of its sections, and the core's real `source`."""
+def text(name: str, own: Dataset | None) -> None:
+    """A tab for each section of the lesson's text, with the core's real source under The code."""
     if state.get(link.HIDE):
         return  # it would give the answer away
-    heading, *sections = _read(f"lessons/{name}.md").split("\n## ")
-    parts = [section.partition("\n") for section in sections]
+    declared = all_lessons()[name]
+    written = (PACKAGE / "lessons" / name / "lesson.md").read_text(encoding="utf-8")
+    parts = [section.partition("\n") for section in written.split("\n## ")[1:]]
     with st.container(key="lesson"):
         if st.button("Take it away"):
             # The exports load when they are first asked for.
-            from linreg_app.ui import take_away
+            from linreg_app.views import compare
+from linreg_app.ui import take_away
 
-            take_away.dialog(heading.strip("# \n"))
+            take_away.dialog(declared.title)
         # Only the open tab is drawn, so equations and highlighting load when they are asked for.
         tabs = st.tabs([title for title, _, _ in parts], key=f"tab-{name}", on_change="rerun")
-        for tab, (title, _, text) in zip(tabs, parts, strict=True):
+        for tab, (title, _, words) in zip(tabs, parts, strict=True):
             if tab.open:
-                tab.markdown(text, unsafe_allow_html="<svg" in text)
-                for code in source if title == "The code" else ():
-                    tab.code(textwrap.dedent(inspect.getsource(code)))
-        if dataset.credit:
-            st.caption(f"Data: {dataset.credit}.")
+                tab.markdown(words, unsafe_allow_html="<svg" in words)
+                if title == "The code":
+                    with tab:
+                        _code(declared.code)
+        if credit := declared.data.open(state.settings(), own).dataset.credit:
+            st.caption(f"Data: {credit}.")
+
+
+def _code(source: Sequence[Any]) -> None:
+    if "compare" in live.current().unlisted_views:
+        st.button(compare.LABEL, on_click=state.update, args=[{link.VIEW: "compare"}])
+    for code in source:
+        st.code(textwrap.dedent(inspect.getsource(code)))

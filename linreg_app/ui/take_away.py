@@ -1,17 +1,17 @@
 """The Take it away dialog: the result on the screen as files, and a prediction from it."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from linreg_app import link
-from linreg_app.address import public_address
+from linreg_app.datasets import cached
 from linreg_app.exports import bundle, prediction, report, sheets
+from linreg_app.methods.method import Model
 from linreg_app.notation import number, shortened
-from linreg_app.results import cached
-from linreg_app.results.model import Descent, Model
 from linreg_app.stage import Stage
-from linreg_app.ui import state
+from linreg_app.ui import live, share, state
 from linreg_app.ui.text import literal
 
 MOST_BOXES = 12
@@ -19,7 +19,7 @@ MOST_BOXES = 12
 
 @st.dialog("Take it away", width="large")
 def dialog(title: str) -> None:
-    stage: Stage = st.session_state["stage"]
+    stage = live.current()
     if stage.model is None:
         st.info("There is no result on the screen to take away.")
         return
@@ -33,18 +33,16 @@ def download(label: str, file_name: str, make: Callable[[], bytes]) -> None:
 
 
 def _downloads(title: str, stage: Stage, model: Model) -> None:
-    page, method = st.session_state["page"], model.method
-    address, _ = public_address(st.context.url or "", page, st.get_option("server.address"))
-    settings = {key: value for key, value in state.settings().items() if key is not link.PROJECTOR}
-    url, name = link.full_link(address, settings), page or "fit"
+    url = link.full_link(share.page_address()[0], state.settings().changed({link.PROJECTOR: None}))
+    name = state.page()
 
     with st.container(horizontal=True):
         download("Script and notebook", f"{name}.zip", lambda: bundle.bundle(stage, model, url))
         download("Report", f"{name}.html", lambda: report.report(title, stage, model, url))
         download("Weights", f"{name}-weights.csv", lambda: sheets.weights(model))
         download("Predictions", f"{name}-predictions.csv", lambda: sheets.predictions(model))
-        if isinstance(method, Descent):
-            download("Loss history", f"{name}-loss.csv", lambda: sheets.loss_history(model, method))
+        for sheet in model.method.sheets(model):
+            download(sheet.label, f"{name}-{sheet.file_name}", partial(sheets.written, sheet))
     st.write(
         "The script comes with its data, and needs only numpy. "
         "The report is one web page that opens offline. The others are CSV files."

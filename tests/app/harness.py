@@ -1,39 +1,70 @@
 """Opens a lesson link without a browser, and returns the stage that it shows."""
 
 import base64
+import runpy
+from functools import cache
 from urllib.parse import parse_qsl
 
 import numpy as np
 from streamlit.testing.v1 import AppTest
 
+from linreg_app import link
 from linreg_app.datasets.dataset import Dataset, Variable
-from linreg_app.figures.chart import Chart
+from linreg_app.lessons import all_lessons, read_link
 from linreg_app.paths import ROOT
+from linreg_app.stage.chart import Chart
+from linreg_app.stage.question import with_question
 
-LESSONS = ("fit", "descent", "overfitting", "lasso", "bikeshare")
+LESSONS = tuple(name for name in all_lessons() if name != "check")
 SCRIPT = """
 import runpy
-from linreg_app.ui import state
+import streamlit as st
+from linreg_app.ui import own_data, state
 state.open_page({page!r})
-runpy.run_path({path!r})
+if "upload for the test" in st.session_state:
+    linked = state.settings().values
+    own_data.use_upload(st.session_state.pop("upload for the test"))
+    state.update(dict(linked))
+runpy.run_path({path!r}, run_name="__main__")
 """
 
 
-def run_link(link, upload=None, folder=ROOT / "pages"):
-    page, _, query = link.strip("/").partition("?")
-    path = folder / f"{page or 'fit'}.py"
+def parse(address):
+    page, _, query = address.strip("/").partition("?")
+    return page or "fit", dict(parse_qsl(query))
+
+
+def run_link(address, upload=None):
+    """The whole page, through Streamlit."""
+    page, parameters = parse(address)
+    path = ROOT / "pages" / f"{page}.py"
     app = AppTest.from_string(SCRIPT.format(page=page, path=str(path)), default_timeout=120)
-    app.query_params.update(parse_qsl(query))
+    app.query_params.update(parameters)
     if upload is not None:
-        app.session_state["uploaded dataset"] = upload
+        app.session_state["upload for the test"] = upload
         app.query_params["data"] = "upload"
     app.run()
-    assert not app.exception, (link, app.exception[0].value, app.exception[0].stack_trace)
+    assert not app.exception, (address, app.exception[0].value, app.exception[0].stack_trace)
     return app
 
 
-def open_link(link, upload=None):
-    return run_link(link, upload).session_state["stage"]
+@cache
+def page_build(page):
+    return runpy.run_path(str(ROOT / "pages" / f"{page}.py"))["build"]
+
+
+def build(page, settings, upload=None):
+    """The lesson's pure function, with no Streamlit session."""
+    problem = all_lessons()[page].data.open(settings, upload).pose()
+    return with_question(page_build(page)(settings, problem), settings)
+
+
+def open_link(address, upload=None):
+    page, parameters = parse(address)
+    settings = read_link(parameters)
+    if settings.get(link.DATA, "").startswith("course:"):
+        return run_link(address).session_state["stage"]
+    return build(page, settings, upload)
 
 
 def table(target, **features):

@@ -7,16 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from linreg_app import link, message
+from linreg_app import link
+from linreg_app.lessons import all_lessons, all_settings
+from linreg_app.stage import message
 from tests.app.harness import LESSONS, charts, open_link, table, unpacked
 
-VIEWS = {
-    "fit": ["line", "points", "split", "weights", "compare"],
-    "descent": ["loss", "r2", "contours", "weights", "compare"],
-    "overfitting": ["scores", "compare"],
-    "lasso": ["path", "folds", "fit", "weights", "compare"],
-    "bikeshare": ["predictions", "words", "weights", "errors", "compare"],
-}
+CHOOSE_DATA = [name for name in LESSONS if not all_lessons()[name].data.fixed]
+# Each setting's own ends or options are tried, unless it has values here.
 LIMITS = {
     "data": ["co2", "synthetic", "bikeshare"],
     "years": ["1958_2020", "2020_2020", "1958_1958", "2019_1990"],
@@ -51,6 +48,9 @@ LIMITS = {
     "use": ["holiday", "month", "total_registered", "year_year"],
     "hide": ["0", "0", "0", "1"],
 }
+for name, setting in all_settings().items():
+    if setting.options or setting.high:
+        LIMITS.setdefault(name, setting.options or [str(setting.low), str(setting.high)])
 noise = np.random.default_rng(0).normal(size=(40, 40))
 AWKWARD = {
     "one row": table([2], x=[1]),
@@ -92,14 +92,15 @@ def assert_drawable(stage, where):
     assert len(sent) <= 58_000, where
 
 
-def test_the_limits_cover_every_setting():
-    assert set(link.SETTINGS) - set(LIMITS) == {"view", "projector", "question"}
+def views(address, upload=None):
+    stage = open_link(address, upload)
+    return [*(tab.changes[link.VIEW] for tab in stage.tabs), *stage.unlisted_views] or [""]
 
 
 @pytest.mark.parametrize("data", LIMITS["data"])
 @pytest.mark.parametrize("page", LESSONS)
 def test_each_view_of_each_dataset_is_a_valid_plotly_figure(page, data):
-    for view in VIEWS[page]:
+    for view in views(f"{page}?data={data}"):
         stage = open_link(f"{page}?data={data}&view={view}")
         assert_drawable(stage, view)
         for chart in charts(stage):
@@ -107,24 +108,25 @@ def test_each_view_of_each_dataset_is_a_valid_plotly_figure(page, data):
 
 
 @pytest.mark.parametrize("seed", range(30))
-@pytest.mark.parametrize("page", LESSONS[:4])
+@pytest.mark.parametrize("page", CHOOSE_DATA)
 def test_random_mixtures_of_limits(page, seed):
     draw = random.Random(f"{page} {seed}")
     settings = {name: draw.choice(values) for name, values in LIMITS.items() if draw.random() < 0.4}
-    address = f"{page}?{urlencode(settings)}&view={draw.choice(VIEWS[page])}"
+    address = f"{page}?{urlencode(settings)}"
+    address += f"&view={draw.choice(views(address))}"
     assert_drawable(open_link(address), address)
 
 
 @pytest.mark.parametrize("use", LIMITS["use"])
 def test_bikeshare_with_few_features(use):
-    for view in VIEWS["bikeshare"]:
+    for view in views("bikeshare"):
         assert_drawable(open_link(f"bikeshare?use={use}&view={view}"), view)
 
 
 @pytest.mark.parametrize("name", AWKWARD)
-@pytest.mark.parametrize("page", LESSONS[:4])
+@pytest.mark.parametrize("page", CHOOSE_DATA)
 def test_awkward_uploads(page, name):
-    for at, view in enumerate(VIEWS[page]):
+    for at, view in enumerate(views(f"{page}?holdout=1", AWKWARD[name])):
         address = f"{page}?view={view}&exact=1&step=0&holdout={at % 2}"
         assert_drawable(open_link(address, AWKWARD[name]), address)
 

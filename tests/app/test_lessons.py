@@ -159,6 +159,7 @@ def test_predictions_beyond_the_axis_are_marked_at_its_edge():
 def test_typed_values_may_have_a_comma_unless_it_is_ambiguous():
     rate, epochs = open_link("descent").sliders
     assert rate.type("0,025")[rate.setting] == 0.025
+    assert rate.type("2.462×10⁻⁷")[rate.setting] == 2.462e-7
     assert epochs.type("10,000")[epochs.setting] == 10_000
     with pytest.raises(ValueError, match=r"written as 1250 or 1\.250"):
         rate.type("1,250")

@@ -9,10 +9,15 @@ from hypothesis import strategies as st
 
 from linreg_app import link
 from linreg_app.address import public_address
+from linreg_app.lessons import all_settings, read_link
 from linreg_app.paths import ROOT
 from tests.app.harness import open_link
 
-SAVED = json.loads(Path(__file__).with_name("saved_links.json").read_text(encoding="utf-8"))
+SAVED = {
+    address: numbers
+    for path in sorted(Path(__file__).parent.glob("saved_links*.json"))
+    for address, numbers in json.loads(path.read_text(encoding="utf-8")).items()
+}
 
 
 @pytest.mark.parametrize("address", SAVED)
@@ -27,14 +32,14 @@ def test_a_saved_link_opens_with_its_numbers(address, monkeypatch):
 def test_every_parameter_is_documented_and_in_a_saved_link():
     manual = (ROOT / "docs" / "links.md").read_text(encoding="utf-8")
     saved = "".join(SAVED).replace("?", "&")
-    assert [name for name in link.SETTINGS if f"`{name}`" not in manual] == []
-    assert [name for name in link.SETTINGS if f"&{name}=" not in saved] == []
+    assert [name for name in all_settings() if f"`{name}`" not in manual] == []
+    assert [name for name in all_settings() if f"&{name}=" not in saved] == []
 
 
-@given(st.sampled_from(sorted(link.SETTINGS)), st.text("0123456789_~.-e+ nafi", max_size=12))
+@given(st.sampled_from(sorted(all_settings())), st.text("0123456789_~.-e+ nafi", max_size=12))
 def test_any_text_is_dropped_or_survives_being_written_again(name, text):
-    settings = link.read_link({name: text})
-    assert link.read_link(link.write_link(settings)) == settings
+    settings = read_link({name: text})
+    assert read_link(link.write_link(settings)) == settings
 
 
 @pytest.mark.parametrize(
@@ -61,7 +66,7 @@ def test_a_bad_value_falls_back_to_its_default(bad):
 
 
 def test_places_in_an_upload_stay_out_of_the_address():
-    settings = link.read_link({"data": "upload", "bias": "3", "edits": "1_2_3", "rate": "0.1"})
+    settings = read_link({"data": "upload", "bias": "3", "edits": "1_2_3", "rate": "0.1"})
     assert link.write_link(settings) == {"data": "upload", "rate": "0.1"}
 
 

@@ -5,10 +5,9 @@ from threading import Barrier
 
 import numpy as np
 
-from linreg_app.datasets import builtin
+from linreg_app.datasets import builtin, cached
 from linreg_app.datasets.problem import Holdout
 from linreg_app.memory import SHARED, ResultCache
-from linreg_app.results import cached
 from tests.app.harness import table
 
 

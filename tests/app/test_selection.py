@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Holdout
 from linreg_app.datasets.selection import select, suggest
-from linreg_app.results import cached
 from linreg_app.tables import TableError, read_table
 from linreg_core import least_squares
 

@@ -116,7 +116,7 @@ def test_settings_survive_a_change_of_page_a_reload_and_the_back_button(student)
     assert student.go_to("Lasso").go_to("Gradient descent").verdict == later
     student.page.go_back()
     expect(student.page.get_by_role("heading", level=1)).to_have_text("Lasso")
-    assert student.settle().query == {"rate": "0.02", "epochs": "900"}
+    assert student.settle().query == {}
     student.go_to("Gradient descent")
     student.page.reload()
     assert student.settle().verdict == later

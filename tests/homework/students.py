@@ -10,9 +10,9 @@ from linreg_app.checker.printed import read
 from linreg_app.checker.search import Task
 from linreg_app.checker.verdict import verdict
 from linreg_app.datasets import builtin
-from linreg_app.datasets.dataset import Recipe
+from linreg_app.datasets.dataset import SyntheticSpec
 from linreg_app.datasets.problem import Holdout, pose
-from linreg_app.results.model import Descent
+from linreg_app.methods.descent import Descent
 
 LOSSES = {
     "mse": lambda errors: np.mean(errors**2),
@@ -48,8 +48,8 @@ def task(dataset, rate, epochs, scaling="raw", gradient="mean", start=None):
 
 TASKS = {
     "co2": task(builtin.co2(), 0.01, 50),
-    "line": task(builtin.synthetic(Recipe(rows=15)), 0.02, 40),
-    "five": task(builtin.synthetic(Recipe(rows=20, features=5)), 0.005, 120),
+    "line": task(builtin.synthetic(SyntheticSpec(rows=15)), 0.02, 40),
+    "five": task(builtin.synthetic(SyntheticSpec(rows=20, features=5)), 0.005, 120),
     "bikeshare": task(builtin.bikeshare(), 0.0005, 60, "standardised"),
 }
 

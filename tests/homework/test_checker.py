@@ -7,15 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linreg_app import message
 from linreg_app.checker import overlay
 from linreg_app.checker.diagnosis import diagnose
 from linreg_app.checker.printed import read
 from linreg_app.checker.verdict import verdict
 from linreg_app.datasets import builtin
-from linreg_app.datasets.dataset import Dataset, Recipe, Variable
-from linreg_app.results import descent
-from linreg_app.stage import Stage
+from linreg_app.datasets.dataset import Dataset, SyntheticSpec, Variable
+from linreg_app.lessons.descent import results as descent
+from linreg_app.stage import Stage, message
 from tests.app.harness import charts, run_link, table, trace
 from tests.homework.students import TASKS, check, task, train
 
@@ -234,7 +233,7 @@ def test_losses_that_fit_nothing_do_not_outvote_weights_that_agree():
 
 
 def test_too_many_losses_for_a_wide_model_are_refused():
-    wide = task(builtin.synthetic(Recipe(rows=5, features=199)), 0.01, 25)
+    wide = task(builtin.synthetic(SyntheticSpec(rows=5, features=199)), 0.01, 25)
     with pytest.raises(ValueError, match="up to 3,000 losses"):
         check(wide, [1.5] * 3001)
 
@@ -421,6 +420,6 @@ def test_page_copes_with_data_that_does_not_vary():
 
 
 def test_more_weights_than_rows():
-    wide = task(builtin.synthetic(Recipe(rows=5, features=30)), 0.01, 25)
+    wide = task(builtin.synthetic(SyntheticSpec(rows=5, features=30)), 0.01, 25)
     assert check(wide, train(wide)[0]).tone == "good"
     assert "Likely cause: no bias" in check(wide, train(wide, bias="none")[0]).text

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from linreg_app.exports import prediction, sheets
 from linreg_app.exports.report import report
+from linreg_app.methods import descent
 from linreg_app.paths import ROOT
 from linreg_core import textbook, with_ones
 from tests.app.harness import open_link, table
@@ -44,9 +45,9 @@ def test_predictions_hold_every_row(monkeypatch):
 
 
 def test_loss_history_has_every_epoch(monkeypatch):
-    monkeypatch.setattr(sheets, "BLOCK_CELLS", 500)
+    monkeypatch.setattr(descent, "BLOCK_CELLS", 500)
     model = open_link("descent?epochs=1234&holdout=1&gradient=sum&rate=0.0001").model
-    header, *rows = rows_of(sheets.loss_history(model, model.method))
+    header, *rows = rows_of(sheets.written(*model.method.sheets(model)))
     epochs, training, validation = np.array(rows, float).T
     split, plain = model.problem.split, textbook.LinearModel(1)
     rate = 0.0001 * len(split.y_train) / 2
@@ -61,7 +62,7 @@ def test_loss_history_has_every_epoch(monkeypatch):
 
 def test_diverging_history_ends_where_the_page_does():
     stage = open_link("descent?rate=1&epochs=100000")
-    *_, last = rows_of(sheets.loss_history(stage.model, stage.model.method))
+    *_, last = rows_of(sheets.written(*stage.model.method.sheets(stage.model)))
     assert f"after {last[0]} epochs" in stage.verdict.text and np.isfinite(float(last[1]))
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -10,11 +11,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.linear_model import LinearRegression
 
-from linreg_app.exports import recipes, script
 from linreg_app.exports.bundle import bundle
-from linreg_app.results import sweeps
-from linreg_app.results.model import Penalised, r2_or_nan
+from linreg_app.lessons.overfitting import results as sweeps
+from linreg_app.methods import descent, lasso
+from linreg_app.methods.least_squares import minimum_norm_least_squares
+from linreg_app.methods.method import r2_or_nan
 from linreg_core import Lasso, least_squares, loss
 from tests.app.harness import open_link, table
 
@@ -55,7 +58,7 @@ def assert_reproduces(stage, folder, name="regression.py", digits=6):
         share * np.abs(model.weights) + 1e-3 * share * np.abs(model.weights * sizes).max() / sizes
     )
     assert (np.abs(weights - model.weights) <= room).all(), (weights, model.weights)
-    if isinstance(model.method, Penalised):
+    if isinstance(model.method, lasso.Lasso):
         assert np.array_equal(np.equal(weights, 0), model.weights == 0)
 
     parts = {"Training": (split.X_train, split.y_train), "Validation": (split.X_val, split.y_val)}
@@ -66,10 +69,9 @@ def assert_reproduces(stage, folder, name="regression.py", digits=6):
             assert results[rows] == expected
 
     if swept := stage.swept:
-        alphas = [model.method.alpha, 0.0] if isinstance(model.method, Penalised) else [0.0]
         drawn = [
-            sweeps.scores(swept.problem, model.scaling, swept.fresh, alpha, False, print)
-            for alpha in alphas
+            sweeps.scores(swept.problem, model.scaling, swept.fresh, method)
+            for method in swept.methods
         ]
         expected = np.column_stack([r2 for each in drawn for r2 in (each.train, each.validation)])
         np.testing.assert_allclose(curve, expected[: swept.most], 10 * share, share)
@@ -144,9 +146,9 @@ def test_script_copes_with_a_target_and_a_feature_that_do_not_vary(tmp_path):
 
 
 def test_long_descent_on_rotated_rows_is_the_same_descent(tmp_path, monkeypatch):
-    monkeypatch.setattr(script, "MOST_LOOP_WORK", 0)
+    monkeypatch.setattr(descent, "MOST_LOOP_WORK", 0)
     assert_reproduces(open_link("descent?data=bikeshare&gradient=sum&rate=0.0001"), tmp_path)
-    assert "triangle" in (tmp_path / "regression.py").read_text(encoding="utf-8")
+    assert "R factor" in (tmp_path / "regression.py").read_text(encoding="utf-8")
 
 
 def test_script_prints_lesson_one(tmp_path):
@@ -156,6 +158,26 @@ def test_script_prints_lesson_one(tmp_path):
         0.2357,
         2.3153,
     ]
+
+
+def test_the_zips_data_is_that_of_the_pages_own_model(tmp_path):
+    stage = open_link("overfitting?count=90")
+    unzip(stage, tmp_path)
+    train, val = (
+        np.loadtxt(tmp_path / f"{use}.csv", delimiter=",", skiprows=1)
+        for use in ("training", "validation")
+    )
+    fit = LinearRegression().fit(train[:, :-1], train[:, -1])
+    assert fit.score(val[:, :-1], val[:, -1]) == pytest.approx(0.825, abs=5e-4)
+
+
+def test_script_prints_any_name_on_a_windows_console(tmp_path):
+    unzip(open_link("fit?exact=1", table([1, 2, 4, 5], city=["Oslo", "東京"] * 2)), tmp_path)
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(
+        [sys.executable, "regression.py"], cwd=tmp_path, env=env, capture_output=True
+    )
+    assert done.returncode == 0 and b"against Oslo" in done.stdout
 
 
 def test_names_stay_out_of_the_code(tmp_path):
@@ -180,11 +202,11 @@ def draw(n_rows, n_features, seed):
 
 
 @given(problems)
-def test_shortest_least_squares_is_the_cores(shape):
+def test_minimum_norm_least_squares_is_the_cores(shape):
     X, y = draw(*shape)
     fit = least_squares(X, y)
     expected = np.append(fit.bias, fit.weights)
-    found = recipes.shortest_least_squares(X, y)
+    found = minimum_norm_least_squares(X, y)
     np.testing.assert_allclose(found, expected, 1e-6, 1e-8 * np.abs(expected).max())
 
 
@@ -193,5 +215,5 @@ def test_lasso_is_the_cores(shape, power):
     X, y = draw(*shape)
     fit = Lasso(alpha=10.0**power).fit(X, y)
     expected = np.append(fit.intercept_, fit.coef_)
-    found = recipes.lasso(X, y, 10.0**power)
+    found = lasso.lasso(X, y, 10.0**power)
     np.testing.assert_allclose(found, expected, 1e-6, 1e-8 * np.abs(expected).max())

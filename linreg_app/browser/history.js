@@ -1,0 +1,15 @@
+// One thing that the user does is one step of the Back button.
+// On a change of page Streamlit pushes the new settings and the new path one after the other. As
+// two entries, Back would stop at the old page with the new page's settings.
+let hasActed = false;
+for (const kind of ["pointerdown", "pointerup", "keydown", "input", "click"]) {
+  addEventListener(kind, () => (hasActed = true), { capture: true, passive: true });
+}
+addEventListener("popstate", () => (hasActed = false));
+
+const pushState = history.pushState.bind(history);
+history.pushState = (...entry) => {
+  // A frame shares its host page's history, and must add nothing to it.
+  hasActed && window === top ? pushState(...entry) : history.replaceState(...entry);
+  hasActed = false;
+};

@@ -1,1 +1,0 @@
-"""Results as Plotly figures, written as plain dictionaries because those build fastest."""

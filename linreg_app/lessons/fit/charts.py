@@ -1,0 +1,159 @@
+"""The charts of Fit a line, and what dragging on them does."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_app.datasets import cached
+from linreg_app.datasets.edits import Points
+from linreg_app.lessons.fit import BIAS, POINT, WEIGHT
+from linreg_app.lessons.fit.results import Attempt
+from linreg_app.link import MOST_EDITS
+from linreg_app.methods.method import Model, r2_or_nan
+from linreg_app.notation import number, rounded, score
+from linreg_app.settings import Changes
+from linreg_app.stage.chart import (
+    GREEN,
+    GREY,
+    RED,
+    Axis,
+    Chart,
+    Handles,
+    Mark,
+    sample,
+)
+from linreg_app.views import data
+from linreg_core import IntVector, Vector
+
+MOST_SQUARES = 150
+# Places along the line that can be gripped, and the three of them that are ringed.
+GRIPS = np.linspace(0, 1, 41)
+LEFT, MIDDLE, RIGHT = 4, 20, 36
+
+
+def your_line(attempt: Attempt) -> Chart:
+    yours, split = attempt.yours, attempt.yours.problem.split
+    rows = sample(len(split.y_train), MOST_SQUARES)
+    X, y = split.X_train[rows], split.y_train[rows]
+    y_hat = yours.predict(X)
+    title = "Loss: the squares' mean area"
+    if len(rows) < len(split.y_train):
+        title += f" ({len(rows)} shown)"
+    if not yours.problem.has_line:
+        chart = data.predicted(yours, title)
+        return replace(chart, marks=(_squares(y_hat, y, y_hat), *chart.marks))
+
+    chart = data.with_line(_scatter(attempt.points, title), "Your line", yours.weights, RED)
+    if attempt.revealed:
+        chart = data.with_line(chart, "Exact line", attempt.exact.weights, GREEN, "dash")
+    handles = _line_handles(chart.x, chart.y, *yours.weights)
+    return replace(chart, marks=(_squares(X[:, 0], y, y_hat),), handles=handles)
+
+
+def _squares(x: Vector, y: Vector, y_hat: Vector) -> Mark:
+    return Mark("squares", np.repeat(x, 2), np.column_stack([y, y_hat]).ravel(), RED)
+
+
+def _line_handles(x_axis: Axis, y_axis: Axis, bias: float, weight: float) -> Handles:
+    """The middle third slides the line. Either end turns it about the ring at the other end."""
+    span = x_axis.high - x_axis.low
+    x = x_axis.low + GRIPS * span
+    # A line that has left the chart can still be fetched back from the edge.
+    y = np.clip(bias + weight * x, y_axis.low, y_axis.high)
+    bias_digits = 3 - math.floor(math.log10(y_axis.high - y_axis.low))
+
+    def drag(grip: int, _: float, to: float) -> Changes:
+        slope, through = weight, (x[grip], to)
+        if abs(GRIPS[grip] - 0.5) > 1 / 6:
+            pivot = RIGHT if grip < MIDDLE else LEFT
+            slope = rounded((to - y[pivot]) / (x[grip] - x[pivot]), 4)
+            through = (x[pivot], y[pivot])
+        return {WEIGHT: slope, BIAS: round(float(through[1] - slope * through[0]), bias_digits)}
+
+    ends = {LEFT: "Left end of your line", MIDDLE: "Middle of your line"}
+    return Handles(x, y, ends | {RIGHT: "Right end of your line"}, drag)
+
+
+def _drawn(edited: Points) -> tuple[IntVector, IntVector]:
+    """Of the training and validation rows, those drawn before the edits, and all the edited."""
+    before, after = edited.original, edited.problem
+    train, val = data.drawn_rows(before)
+    rows = [*before.train_rows[train], *before.val_rows[val], *edited.edits]
+    train, val = (
+        np.flatnonzero(np.isin(each, rows)) for each in (after.train_rows, after.val_rows)
+    )
+    return train, val
+
+
+def point_numbers(edited: Points) -> list[int]:
+    """Of the points that can be moved. Each keeps the number of its row, counted from 1."""
+    numbers: list[int] = (edited.problem.train_rows[_drawn(edited)[0]] + 1).tolist()
+    return numbers
+
+
+def moved(edited: Points, number: int, x: float, y: float) -> Changes:
+    return edited.move(number - 1, x, y) | {POINT: number}
+
+
+def _scatter(edited: Points, title: str) -> Chart:
+    """The axes are those of the original points, so that they stay still during a drag."""
+    chart = data.scatter(edited.original, title, margin=0.25)
+    if not edited.edits:
+        return chart
+    split, (train, val) = edited.problem.split, _drawn(edited)
+    traces = data.row_traces(
+        (chart.x.near(split.X_train[train, 0]), chart.y.near(split.y_train[train])),
+        (chart.x.near(split.X_val[val, 0]), chart.y.near(split.y_val[val])),
+    )
+    return replace(chart, traces=traces)
+
+
+def your_points(edited: Points, exact: Model, selected: int) -> Chart:
+    chart = _scatter(edited, "Drag a point, or click an empty place to add one")
+    if edited.edits:
+        before = cached.exact_weights(edited.original)
+        chart = data.with_line(chart, "Before your changes", before, GREY, "dot")
+    chart = data.with_line(chart, "Exact line", exact.weights, GREEN, "dash")
+
+    rows, numbers = _drawn(edited)[0], point_numbers(edited)
+    x, y = edited.problem.split.X_train[rows, 0], edited.problem.split.y_train[rows]
+    at = numbers.index(selected)
+    handles = Handles(
+        x,
+        y,
+        {at: f"Point {selected}, at {number(x[at])}, {number(y[at])}"},
+        drag=lambda index, *place: moved(edited, numbers[index], *place),
+        tap=lambda x, y: moved(edited, edited.next_row + 1, x, y),
+        select=lambda index: {POINT: numbers[index]},
+        remove=lambda index: edited.remove(numbers[index] - 1),
+    )
+    return replace(chart, handles=handles)
+
+
+def free_place(edited: Points, chart: Chart) -> tuple[float, float]:
+    """For a point that is added by the button: along the top, where no edited one stands."""
+    across = (chart.x.value((0.5 + 0.03 * step) % 0.96) for step in range(MOST_EDITS + 1))
+    places = [(x, chart.y.value(0.9)) for x in across]
+    return next((place for place in places if place not in edited.edits.values()), places[0])
+
+
+def side_by_side(attempt: Attempt) -> list[Chart]:
+    """The same model against the training rows, and against rows that it has never seen."""
+    whole, split = your_line(attempt), attempt.yours.problem.split
+    model, whose = (
+        (attempt.exact, "the exact fit's") if attempt.revealed else (attempt.yours, "your")
+    )
+    return [
+        replace(
+            whole,
+            title=f"{shown}: {whose} R² is {score(r2_or_nan(y, model.predict(X)))}",
+            traces=[trace for trace in whole.traces if trace["name"] != hidden],
+            marks=tuple(mark for mark in whole.marks if mark.kind == kind),
+            handles=None,
+        )
+        for shown, hidden, kind, X, y in (
+            ("Training", "Validation", "dots", split.X_train, split.y_train),
+            ("Validation", "Training", "diamonds", split.X_val, split.y_val),
+        )
+    ]

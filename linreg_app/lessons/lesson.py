@@ -1,0 +1,23 @@
+"""What a lesson declares about itself."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from linreg_app.datasets.problem import Problem
+from linreg_app.lessons.data import DataUse
+from linreg_app.settings import Setting, Settings
+from linreg_app.stage import Stage
+
+# A page's `build`. It reads nothing else, so a test, an export or a socket can call it.
+Build = Callable[[Settings, Problem], Stage]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`settings` are its own parameters of a link. The source of `code` is shown to students."""
+
+    title: str
+    settings: Sequence[Setting[Any]] = ()
+    data: DataUse = field(default_factory=DataUse)
+    code: Sequence[Any] = ()

@@ -1,0 +1,19 @@
+"""What a lesson shows above the fold, and what each gesture on it means."""
+
+from linreg_app.stage.controls import Button, Option, Slider
+from linreg_app.stage.parts import Grid, Player, Stage, Swept, Verdict
+from linreg_app.stage.tabs import View, open_view, panels
+
+__all__ = [
+    "Button",
+    "Grid",
+    "Option",
+    "Player",
+    "Slider",
+    "Stage",
+    "Swept",
+    "Verdict",
+    "View",
+    "open_view",
+    "panels",
+]

@@ -1,0 +1,98 @@
+"""A stage as the JSON that browser/stage.js draws."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linreg_app.stage.chart import Axis, Chart, packed
+from linreg_app.stage.controls import Button
+from linreg_app.stage.parts import Grid, Stage
+
+# A place on an axis travels as a two-byte count of these parts of the axis's length.
+PARTS = 8192
+
+
+def encode(stage: Stage, *, answers: int, dragging: bool, notice: str, projector: bool) -> bytes:
+    """`answers` is the number of the gesture that this is the answer to."""
+    # Nobody can press play in the middle of a drag, so the frames wait until it ends.
+    player = stage.player
+    if player and dragging:
+        player = replace(player, epochs=(), readouts=())
+    message = {
+        "answers": answers,
+        "projector": projector,
+        "parts": PARTS,
+        "question": stage.question,
+        "asks": stage.asks,
+        "main_panel": stage.main_panel,
+        "caption": stage.caption,
+        "verdict": vars(stage.verdict),
+        "notice": notice,
+        "sliders": [
+            {
+                "label": slider.label,
+                "last": len(slider.stops) - 1,
+                "position": slider.position,
+                "text": slider.setting.format(slider.value),
+            }
+            for slider in stage.sliders
+        ],
+        "buttons": list(map(_button, stage.buttons)),
+        "lists": [
+            {
+                "label": option.label,
+                "labels": list(option.labels.values()),
+                "position": list(option.labels).index(option.value),
+            }
+            for option in stage.lists
+        ],
+        "tabs": list(map(_button, stage.tabs)),
+        "panels": [
+            vars(panel) if isinstance(panel, Grid) else _chart(panel, dragging)
+            for panel in stage.panels
+        ],
+        "player": player and vars(player) | {"setting": None},
+    }
+    return json.dumps(message, ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode()
+
+
+def _button(button: Button) -> dict[str, Any]:
+    return {"label": button.label, "pressed": button.pressed, "disabled": not button.changes}
+
+
+def _chart(chart: Chart, dragging: bool) -> dict[str, Any]:
+    handles = chart.handles
+    return {
+        "title": chart.title,
+        "hint": chart.hint,
+        "summary": chart.summary,
+        "figure": chart.figure(),
+        "marks": [
+            {
+                "kind": mark.kind,
+                "colour": mark.colour,
+                "width": mark.width,
+                "plays": mark.plays,
+                "size": np.shape(mark.y)[-1],
+                "x": _places(chart.x, mark.x),
+                "y": _places(chart.y, mark.y),
+            }
+            for mark in chart.marks
+            if not (dragging and mark.plays)
+        ],
+        "handles": handles
+        and {
+            "x": _places(chart.x, handles.x),
+            "y": _places(chart.y, handles.y),
+            "ringed": list(handles.ringed.items()),
+            "taps": handles.tap is not None,
+        },
+    }
+
+
+def _places(axis: Axis, values: ArrayLike) -> str:
+    places = np.clip(axis.fraction(values), -3, 3.99) * PARTS
+    return packed(places.round(), "i2")["bdata"]

@@ -1,0 +1,83 @@
+"""A stage and its parts, as plain values."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from linreg_app.datasets.problem import Problem
+from linreg_app.methods.method import Model, Solver
+from linreg_app.settings import Setting
+from linreg_app.stage.chart import Chart
+from linreg_app.stage.controls import Button, Option, Slider
+
+Tone = Literal["plain", "good", "warning", "bad"]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table of text. The first cell of a row is its heading."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    narrow: bool = False
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One claim, with at most two numbers. `more` has the rest, for whoever asks."""
+
+    text: str
+    tone: Tone = "plain"
+    more: str = ""
+
+
+@dataclass(frozen=True)
+class Player:
+    """The frames of a descent. `arithmetic` explains the step from the epoch that is paused at."""
+
+    setting: Setting[int]
+    epochs: Sequence[int]
+    readouts: Sequence[str]
+    paused_at: int | None
+    arithmetic: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Swept:
+    """A page scores these methods on the first 1, 2, … `most` columns. See `Problem.first`."""
+
+    problem: Problem
+    fresh: bool
+    most: int
+    methods: Sequence[Solver]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """`asks` is the page's question in plain words, and `caption` its data and settings."""
+
+    caption: str
+    verdict: Verdict
+    panels: Sequence[Chart | Grid] = ()
+    asks: str = ""
+    # The panel that a phone shows first, beside the first slider.
+    main_panel: int = 0
+    sliders: Sequence[Slider] = ()
+    buttons: Sequence[Button] = ()
+    lists: Sequence[Option] = ()
+    tabs: Sequence[Button] = ()
+    unlisted_views: Sequence[str] = ()
+    player: Player | None = None
+    # Under the title of each folded group. Those under "" are always in view.
+    side_bar: Mapping[str, Sequence[Option]] = field(default_factory=dict)
+    # What the exports take away.
+    model: Model | None = None
+    swept: Swept | None = None
+    # A report's panels, where they are more than those on the screen.
+    report: Callable[[], Sequence[Chart | Grid]] | None = None
+    # The results that a step of the course can set a goal on, such as "loss".
+    facts: Mapping[str, float | str] = field(default_factory=dict)
+    question: str = ""
+    # What a class may see while it predicts the result.
+    preview: Callable[[], Sequence[Chart]] = tuple

@@ -1,0 +1,1 @@
+"""Charts, tables and sentences that any lesson can use."""

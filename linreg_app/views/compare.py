@@ -1,0 +1,64 @@
+"""The view that sets our answer beside scikit-learn's."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_app.datasets import cached
+from linreg_app.datasets.problem import Problem
+from linreg_app.methods.method import Method, Model
+from linreg_app.notation import number
+from linreg_app.stage import Stage, Verdict, View
+from linreg_app.stage.tabs import Result
+from linreg_app.views import weights
+from linreg_core import Vector
+
+LABEL = "Compare with scikit-learn"
+
+# The page says when scikit-learn stops short, so the server's log need not.
+warnings.filterwarnings("ignore", "Objective did not converge", module="sklearn")
+
+
+def beside_peer(stage: Stage, ours: Model) -> Stage:
+    theirs = replace(ours, weights=_peer_weights(ours.problem, ours.scaling, ours.method))
+    title = f"Our weights beside those of scikit-learn's {ours.method.peer()}"
+    columns = {"Ours": ours.weights, "scikit-learn": theirs.weights}
+    table = weights.table(ours.problem, title, columns, digits=8)
+    return replace(stage, panels=[table], verdict=_verdict(ours, theirs), model=ours, main_panel=0)
+
+
+def view(model_of: Callable[[Result], Model]) -> View[Result]:
+    """Its button is under The code."""
+    return View(LABEL, lambda stage, result: beside_peer(stage, model_of(result)), is_listed=False)
+
+
+@cached.cached
+def _peer_weights(problem: Problem, scaling: str, method: Method) -> Vector:
+    # Importing it takes longer than starting the whole app, so it waits until it is asked for.
+    from sklearn import linear_model
+
+    split, peer = cached.scaled(problem, scaling), method.peer()
+    fit = getattr(linear_model, peer.name)(**peer.arguments).fit(split.X_train, split.y_train)
+    return cached.scaling(problem, scaling).to_original(np.r_[fit.intercept_, fit.coef_])
+
+
+def _verdict(ours: Model, theirs: Model) -> Verdict:
+    gap = float(np.abs(ours.weights - theirs.weights).max())
+    differ = f"the largest difference in a weight is {number(gap, 2)}"
+    if gap <= 1e-6 * np.abs(ours.weights).max():
+        return Verdict(f"The two agree: {differ}.", "good")
+    method, problem = ours.method, ours.problem
+    (goal, mine), (_, peers) = method.objective(ours), method.objective(theirs)
+    tied = abs(mine - peers) <= 1e-9 * np.var(problem.split.y_train)
+    if tied and cached.exact(problem).rank < len(problem.columns):
+        cause = "More than one set of weights is best here"
+    elif mine > peers and method.shortfall(ours):
+        cause = method.shortfall(ours)
+    elif tied or mine > peers:
+        cause = "The two fit equally well"
+    else:
+        cause = "scikit-learn stops short of the minimum"
+    values = f"our {goal} is {number(mine, 8)} and theirs is {number(peers, 8)}"
+    return Verdict(f"{cause}: {values}.", more=f"{differ.capitalize()}.")
