@@ -15,8 +15,8 @@ from linreg_app.lessons.lesson import Build
 from linreg_app.paths import PACKAGE, browser_file, stage_style
 from linreg_app.stage import Option, Stage
 from linreg_app.stage.question import with_question
-from linreg_app.views import compare
 from linreg_app.ui import controls, data_choice, live, share, state
+from linreg_app.views import compare
 
 
 def frame() -> None:
@@ -99,8 +99,7 @@ def text(name: str, own: Dataset | None) -> None:
     with st.container(key="lesson"):
         if st.button("Take it away"):
             # The exports load when they are first asked for.
-            from linreg_app.views import compare
-from linreg_app.ui import take_away
+            from linreg_app.ui import take_away
 
             take_away.dialog(declared.title)
         # Only the open tab is drawn, so equations and highlighting load when they are asked for.
