@@ -1,22 +1,25 @@
-"""Read a student's own table, and make it the data of the lessons."""
+"""Read a student's own table, and make it the data of the lessons. Also shows a course file."""
 
 import streamlit as st
 
 from linreg_app import link
 from linreg_app.paths import ROOT
-from linreg_app.ui import own_data, show, state, upload
+from linreg_app.server.assets import inline
+from linreg_app.ui import own_data, show, state, upload, upload_plot, upload_sources
 from linreg_app.ui import upload_controls as controls
 from linreg_app.ui import upload_report as report
+from linreg_app.ui.text import literal
+from linreg_app.ui.upload_text import as_markdown
 
 WELCOME = """
-Choose a file as you saved it, or paste cells from a spreadsheet. CSV, text, .xlsx, .xls and .ods
-all work, with their titles, units, gaps and totals left in. Each row should be one observation.
+Choose a file as you saved it, up to 50 MB, or paste cells from a spreadsheet. Titles, units, gaps
+and totals can stay in. Each row should be one observation.
 
-Then pick the **target**, the number to predict, and the **features** to predict it from. The first
-four lessons run on them.
+Then pick the **target**, the number to predict, and the **features** to predict it from. The
+lessons run on them.
 
-Your data stays in this browser tab's session, and nobody else sees it. Reloading or closing the
-tab ends the session.
+Only this browser tab sees your data. The server keeps it in memory through a reload, and for up to
+an hour after the tab has closed.
 """
 THINGS_TO_TRY = """
 - Keep one feature and fit a line. Then add a second: does the first one's weight stay the same?
@@ -24,38 +27,60 @@ THINGS_TO_TRY = """
 - Choose every feature, and watch training and validation part ways on the Overfitting page.
 """
 
+st.html(f"<style>{inline('data.css')}</style>")
 show.title("Your data")
-controls.file_or_paste()
+upload_sources.file_or_paste()
 with st.container():
     upload.catch_up()
-    mine, refused = upload.current(), upload.refusal()
-    if refused:
+    upload.restore_the_lessons_data()
+    mine, source = upload.current(), state.get(link.DATA, "")
+    if (refused := upload.refusal()) and not refused.control:
         st.error(report.refusal(refused, has_earlier=mine is not None))
         if refused.file:
             controls.second_try(refused, refused.file)
-if mine is None:
+
+if source.startswith("course:"):
+    if mine:
+        back = {link.DATA: "upload"}
+        st.button(f"Back to {literal(mine.file.name)}", on_click=state.update, args=(back,))
+    own = controls.with_unusable_choice(own_data.open_table(source))
+elif mine:
+    own, source = mine, "upload"
+    upload.leave_note(mine)
+else:
+    if source == "upload":
+        st.warning(own_data.why_no_upload())
     st.markdown(WELCOME)
+    st.subheader("No file? Try one of these", anchor=False)
+    upload_sources.samples("welcome")
     st.stop()
 
-controls.target_and_features(mine)
-if mine.fault:
-    st.error(f"{report.as_markdown(mine.fault)} Until then, the lessons keep your last choice.")
-else:
-    with st.container(horizontal=True, vertical_alignment="center", key="ready"):
-        st.success(report.verdict(mine))
-        if st.button("Next: fit a line", type="primary"):
-            if state.get(link.DATA) != "upload":
-                own_data.use_upload(mine.selection.dataset)
-            st.switch_page(ROOT / "pages" / "fit.py")
-    for sentence in mine.advice:
-        st.info(report.as_markdown(sentence))
-report.doubts(mine)
+with st.container():
+    if own.fault:
+        st.error(f"{as_markdown(own.fault)} Until then, the lessons keep your last choice.")
+    else:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            report.headline(own)
+            if st.button("Next: fit a line", type="primary"):
+                state.update({link.DATA: source})
+                st.switch_page(ROOT / "pages" / "fit.py")
+    report.doubts(own)
 
-report.preview(mine)
-if not mine.fault:
-    report.encodings(mine)
-    report.rows_left_out(mine)
-report.decisions(mine)
+choice, picture = st.columns([2, 3], gap="medium")
+with choice:
+    controls.target_and_features(own)
+if not own.fault:
+    with picture:
+        upload_plot.show(own)
+    with choice:
+        for sentence in own.advise():
+            st.info(as_markdown(sentence))
+        report.rows_left_out(own)
+    report.encodings(own)
+report.preview(own)
+report.decisions(own)
 
 st.subheader("Things to try", anchor=False)
 st.markdown(THINGS_TO_TRY)
+if own.file.credit:
+    st.caption(f"Data: {own.file.credit}.")

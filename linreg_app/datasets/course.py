@@ -1,43 +1,43 @@
-"""Datasets that an instructor adds by putting a file in a folder."""
+"""The files that an instructor has put in the course folder, and their names in links."""
 
 import os
-from collections import defaultdict
-from dataclasses import replace
-from functools import lru_cache
+from collections import Counter
 from pathlib import Path
-from threading import Lock
 
-from linreg_app.datasets.dataset import Dataset
 from linreg_app.paths import DATA_FOLDER
 
-_reading: defaultdict[Path, Lock] = defaultdict(Lock)
+TABLE_SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".zip", ".gz", ".parquet", ".dta", ".sav"),
+)
+
+
+def _files() -> list[Path]:
+    folder = Path(os.environ.get("LINREG_COURSE_FOLDER", DATA_FOLDER / "course"))
+    # A spreadsheet program leaves a lock file, named ~$… or .~lock…, beside an open workbook.
+    paths = sorted(folder.glob("[!.~]*"))
+    return [path for path in paths if path.is_file() and path.suffix not in (".md", ".json")]
+
+
+def _looks_like_a_table(path: Path) -> bool:
+    return path.suffix.lower() in TABLE_SUFFIXES and path.stem.lower() != "readme"
 
 
 def course_files() -> dict[str, Path]:
-    """The tables in the course folder, by name."""
-    folder = Path(os.environ.get("LINREG_COURSE_FOLDER", DATA_FOLDER / "course"))
-    # A spreadsheet program leaves a lock file, named ~$… or .~lock…, beside an open workbook.
-    return {
-        path.stem: path
-        for path in sorted(folder.glob("[!.~]*"))
-        if path.is_file() and path.suffix != ".md"
-    }
+    """The tables to offer, by name. Files with the same stem go by their full names."""
+    tables = list(filter(_looks_like_a_table, _files()))
+    uses = Counter(name for path in tables for name in {path.stem, path.name})
+    return {path.stem if uses[path.stem] == 1 else path.name: path for path in tables}
 
 
-def course_dataset(path: Path) -> Dataset:
-    """Raises ValueError, with the cause, for a file that is not a usable table."""
-    # When a class arrives at once, one student reads the file and the others wait for that.
-    with _reading[path]:
-        return _read(path, path.stat().st_mtime_ns)
+def files_named(name: str) -> list[Path]:
+    """What a link may mean. It can also name a table whose suffix keeps it off the list."""
+    files = _files()
+    by_stem = [path for path in files if path.stem == name]
+    by_name = [path for path in files if path.name == name]
+    return by_name or list(filter(_looks_like_a_table, by_stem)) or by_stem
 
 
-@lru_cache(maxsize=8)
-def _read(path: Path, modified: int) -> Dataset:
-    # These bring pandas, which the built-in lessons start faster without.
-    from linreg_app.datasets.selection import select, suggest
-    from linreg_app.tables import read_table
-
-    table = read_table(path.read_bytes(), path.name)
-    target, features = suggest(table)
-    dataset = select(table, path.stem, target, features).dataset
-    return replace(dataset, private=False, credit="Course data", key=f"{path} {modified}")
+def reading_file(path: Path) -> Path:
+    """Where a teacher says how to read it: the keywords of `read_table`, as JSON."""
+    return path.with_name(f"{path.name}.json")

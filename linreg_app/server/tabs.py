@@ -21,6 +21,7 @@ class Tab:
     # Whoever knows this can have a copy of `kept`, so it goes only to the tab's own storage.
     token: str = field(default_factory=secrets.token_urlsafe, repr=False)
     kept: dict[str, Any] = field(default_factory=dict, repr=False)
+    note: str = field(default="", repr=False)
     settled: bool = False
     last_seen: float = field(default_factory=monotonic)
 

@@ -1,17 +1,16 @@
 """What a browser tab keeps when it is reloaded, or loses its connection for a while.
 
 Either starts a new Streamlit session. The tab holds the last session's token in its
-sessionStorage, never in its address, and browser/tab.js hands it over.
+sessionStorage, never in its address, and browser/inline/tab.js hands it over.
 """
 
 from typing import Any
 
 import streamlit as st
 
-from linreg_app.paths import PACKAGE
 from linreg_app.server import internals, tabs
+from linreg_app.server.assets import inline
 
-SCRIPT = (PACKAGE / "browser" / "tab.js").read_text(encoding="utf-8")
 UNSEEN = """
 [class*="st-key-browser-tab"] {
   display: none;
@@ -52,23 +51,36 @@ def wait_until_settled() -> None:
         st.stop()
 
 
-def _listen(key: str, must_answer: bool) -> None:
+def note() -> str:
+    """What was last left with the browser. Unlike `kept`, it survives a restart of the server."""
+    return _this_tab().note
+
+
+def leave_note(text: str) -> None:
+    _this_tab().note = text
+    _listen("browser-tab-note", must_answer=False, note=text)
+
+
+def _listen(key: str, must_answer: bool, note: str | None = None) -> None:
     tab = _this_tab()
 
     def take_answer() -> None:
         match st.session_state.get(key):
             # After a lost connection, the browser still repeats its answer to the last session.
-            case {"answer": {"to": tab.token, "earlier": str(earlier)}} if not tab.settled:
-                tabs.adopt(tab, earlier)
+            case {"answer": {"to": tab.token, "earlier": str(earlier), "note": str(left)}}:
+                if not tab.settled:
+                    tab.note = tab.note or left
+                    tabs.adopt(tab, earlier)
 
     take_answer()
-    internals.component("tab", SCRIPT, UNSEEN)(
+    internals.component("tab", inline("tab.js"), UNSEEN)(
         key=key,
         data={
             "token": tab.token,
             "home": st.get_option("server.baseUrlPath"),
             "settled": tab.settled,
             "mustAnswer": must_answer,
+            "note": note,
         },
         on_answer_change=take_answer,
     )

@@ -1,42 +1,70 @@
-"""A bound on the memory that the uploads of all sessions hold together."""
+"""Room for an upload: first from results that can be recomputed, then from absent students."""
 
-import os
-from threading import RLock
-from weakref import WeakKeyDictionary
+import gc
+from collections.abc import Collection
+from threading import Lock
 
-from linreg_app.memory import MEGABYTE
-from linreg_app.tables import TableError
+from linreg_app.datasets.dataset import Dataset
+from linreg_app.memory import BUDGET, MEGABYTE, size_of
+from linreg_app.server import internals, tabs
+from linreg_app.tables import Table, TableError
 
-
-class Budget:
-    """Holds only sizes, and each owner weakly: a claim ends when its session lets the owner go."""
-
-    def __init__(self, most_bytes: int) -> None:
-        self._most_bytes = most_bytes
-        self._claims: WeakKeyDictionary[object, int] = WeakKeyDictionary()
-        self._lock = RLock()
-
-    def check(self, n_bytes: int, replacing: object = None) -> None:
-        """Raises TableError if there is no room, even without the claim that would be replaced."""
-        if n_bytes > self._most_bytes:
-            raise TableError(
-                f"This data needs about {n_bytes // MEGABYTE + 1:,} MB, and this server keeps "
-                f"{self._most_bytes // MEGABYTE:,} MB for uploads. Use fewer rows or columns."
-            )
-        with self._lock:
-            held = sum(size for owner, size in self._claims.items() if owner is not replacing)
-        if held + n_bytes > self._most_bytes:
-            raise TableError(
-                "The server has no room for this data just now, because of other uploads. "
-                "Try again in a few minutes, or use a smaller file."
-            )
-
-    def claim(self, owner: object, n_bytes: int, replacing: object = None) -> None:
-        with self._lock:
-            self.check(n_bytes, replacing)
-            if replacing in self._claims:
-                del self._claims[replacing]
-            self._claims[owner] = n_bytes
+_making_room = Lock()
 
 
-BUDGET = Budget(int(os.environ.get("LINREG_UPLOAD_MEMORY_MB", "1024")) * MEGABYTE)
+class NoRoom(TableError):
+    """No other reading of the file would help."""
+
+
+def table_bytes(table: Table) -> int:
+    return int(table.frame.memory_usage().sum()) + table.lines.nbytes
+
+
+def dataset_bytes(dataset: Dataset) -> int:
+    """Its columns, and the encoded copy with numbered rows that an open lesson holds on to."""
+    n_encoded = sum(max(1, len(feature.levels) - 1) for feature in dataset.features)
+    return size_of(dataset) + 8 * dataset.n_rows * (n_encoded + 3)
+
+
+def claim(owner: object, n_bytes: int, replacing: Collection[object] = ()) -> None:
+    """Raises NoRoom if students who are present leave no room."""
+    if n_bytes > BUDGET.most_bytes:
+        raise NoRoom(
+            f"This data needs about {n_bytes // MEGABYTE + 1:,} MB, and this server keeps "
+            f"{BUDGET.most_bytes // MEGABYTE:,} MB for uploads. Use fewer rows or columns."
+        )
+    with _making_room:
+        if BUDGET.try_claim(owner, n_bytes, replacing):
+            return
+        gc.collect()
+        absent = _worth_dropping(n_bytes, replacing)
+        while not BUDGET.try_claim(owner, n_bytes, replacing):
+            if not absent:
+                raise NoRoom(
+                    "The server has no room for this data just now, because of other uploads. "
+                    "Try again in a few minutes, or use a smaller file."
+                )
+            _drop_upload(absent.pop(0))
+
+
+def _held_by(tab: tabs.Tab) -> list[object]:
+    return [part for value in tab.kept.copy().values() for part in getattr(value, "parts", ())]
+
+
+def _worth_dropping(n_bytes: int, replacing: Collection[object]) -> list[tabs.Tab]:
+    """The absent, longest gone first. Nobody, if all that they hold would not be enough."""
+    holders = list(filter(_held_by, tabs.everyone()))
+    absent = [tab for tab in holders if not tab.is_present()]
+    # A reloaded tab shares its upload with the session that it left behind.
+    in_use = {part for tab in holders if tab not in absent for part in _held_by(tab)}
+    idle = {part for tab in absent for part in _held_by(tab)} - in_use
+    return absent if BUDGET.claimed({*idle, *replacing}) + n_bytes <= BUDGET.most_bytes else []
+
+
+def _drop_upload(tab: tabs.Tab) -> None:
+    """Its settings stay, and the page will ask for the file."""
+    tab.kept = {
+        key: value for key, value in tab.kept.copy().items() if not key.startswith("upload")
+    }
+    internals.empty_closed_session(tab.session)
+    gc.collect()

@@ -1,5 +1,6 @@
-"""The controls of the Your data page. Each shows the upload as it is, and asks for a change."""
+"""The controls of the Your data page. Each shows the table as it is, and asks for a change."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -7,28 +8,21 @@ from typing import Any
 
 import streamlit as st
 
+from linreg_app import link
+from linreg_app.datasets.own_table import Choice, File, OwnTable, choose_again
 from linreg_app.datasets.selection import possible_targets
-from linreg_app.server import internals
 from linreg_app.tables import Decision
 from linreg_app.tables.limits import MAX_ROWS, SPARE_LINES
+from linreg_app.tables.table import Setting
 from linreg_app.tables.text import ENCODINGS, SEPARATORS
-from linreg_app.ui.upload import File, Refusal, Upload, ask_to_choose, ask_to_read
+from linreg_app.ui import state, upload
+from linreg_app.ui.upload_text import as_markdown
 
-OTHER_ENCODINGS = {
-    "utf_16_le": "UTF-16, unmarked",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "mac_roman": "Old Macintosh",
-    "gb18030": "Simplified Chinese",
-    "cp950": "Traditional Chinese",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-}
-# By override: the label of its control, and the label of each value.
+# By override: the label of its control, and values to offer beside the reader's own.
 CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
-    "encoding": ("Encoding", ENCODINGS | OTHER_ENCODINGS),
+    "sheet": ("Sheet", {}),
+    "member": ("File in the archive", {}),
+    "encoding": ("Encoding", ENCODINGS),
     "separator": ("Separator", {mark: name.capitalize() for mark, name in SEPARATORS.items()}),
     "header_rows": ("Header", {0: "No header", 1: "1 row"} | {n: f"{n} rows" for n in range(2, 7)}),
     "row_names": ("Column with no name", {True: "The first", False: "The last"}),
@@ -42,6 +36,8 @@ CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "codes_missing": ("Meaning", {True: "Missing", False: "A real value"}),
 }
 LINES = {"first_line": "First line of data", "last_line": "Last line of data"}
+# These choose among the tables of one file, so they stand at the top.
+WHICH_TABLE = ("member", "sheet")
 
 
 def _tie(key: str, value: object, on_change: Callable[[Any], None]) -> dict[str, Any]:
@@ -51,96 +47,123 @@ def _tie(key: str, value: object, on_change: Callable[[Any], None]) -> dict[str,
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 
-def file_or_paste() -> None:
-    # Both start afresh after each use, so that the session holds one copy of the data.
-    turn = st.session_state.setdefault("upload turn", 0)
-    file_key, paste_key = f"upload-file-{turn}", f"upload-paste-{turn}"
+def with_unusable_choice(own: OwnTable) -> OwnTable:
+    """A course file's columns are in the link, which holds only those that can be used."""
+    key, asked = st.session_state.get("unusable choice", ("", None))
+    return choose_again(own, asked) if key == own.dataset.key else own
 
-    def take(file: File) -> None:
-        ask_to_read(file)
-        st.session_state["upload turn"] += 1
 
-    def take_file() -> None:
-        if sent := st.session_state[file_key]:
-            take(File(sent.name, sent.getvalue()))
-            internals.release_file(sent.file_id)
+def _choose(own: OwnTable, asked: Choice) -> None:
+    if own.dataset.private:
+        upload.ask_to_choose(own, asked)
+    elif (chosen := choose_again(own, asked)).fault:
+        st.session_state["unusable choice"] = own.dataset.key, asked
+    else:
+        st.session_state.pop("unusable choice", None)
+        state.start_afresh(state.get(link.DATA, ""))
+        state.update({link.TARGET: chosen.target, link.COLUMNS: asked.features and chosen.features})
 
-    def take_paste() -> None:
-        take(File("Pasted cells", st.session_state[paste_key].encode(errors="replace")))
 
+def target_and_features(own: OwnTable) -> None:
+    def choose_target(target: str) -> None:
+        features = own.asked.features and own.features
+        # The only feature and the target change places.
+        _choose(own, Choice(target, (own.target,) if features == (target,) else features or None))
+
+    def choose_features(features: list[str]) -> None:
+        _choose(own, Choice(own.target, tuple(features)))
+
+    targets = possible_targets(own.table)
+    st.selectbox("Target: what to predict", targets, **_tie("target", own.target, choose_target))
+    st.multiselect(
+        "Features: what to predict it from",
+        [name for name in own.table.columns if name != own.target],
+        **_tie("features", list(own.features), choose_features),
+        wrap=True,
+    )
+    if own.dataset.private:
+        for decision in own.table.decisions:
+            if decision.option in WHICH_TABLE:
+                override(own, decision, decision.option)
+
+
+def _reread(own: OwnTable, decision: Decision, control: str, value: Setting) -> None:
+    overrides = decision.changed(own.file.overrides, value)
+    upload.ask_to_reread(own, replace(own.file, overrides=overrides), control)
+
+
+def refusal_beside(control: str) -> None:
+    if (refused := upload.refusal()) and refused.control == control:
+        st.error(f"That was not changed. {as_markdown(refused.message)}")
+
+
+def readings(own: OwnTable, decision: Decision, control: str) -> None:
+    """A button for each way to settle a doubt."""
+    labels = {**decision.others, decision.value: "It is right as it is"}
     with st.container(horizontal=True, vertical_alignment="center"):
-        label = "A CSV, text or spreadsheet file"
-        st.file_uploader(label, key=file_key, on_change=take_file, label_visibility="collapsed")
-        with (
-            st.popover("Paste cells", key=f"upload-popover-{turn}"),
-            st.form("paste", border=False),
-        ):
-            st.text_area("Copy the cells with their header, and paste them here", key=paste_key)
-            st.form_submit_button("Read these cells", on_click=take_paste, type="primary")
+        for number, (value, label) in enumerate(labels.items()):
+            label, key = as_markdown(label), f"upload-{control}-{number}"
+            if own.dataset.private:
+                st.button(label, key, on_click=_reread, args=(own, decision, control, value))
+            else:
+                overrides = decision.changed(own.file.overrides, value)
+                text = json.dumps(overrides, ensure_ascii=False, indent=2)
+                name = f"{own.file.name}.json"
+                st.download_button(label, text, name, key=key, on_click="ignore")
+        if decision.option in LINES and own.dataset.private:
+            st.text(f"{LINES[decision.option]}:")
+            override(own, decision, control, width=150)
+    refusal_beside(control)
 
 
-def target_and_features(upload: Upload) -> None:
-    others = [name for name in upload.table.columns if name != upload.target]
-    sheet = [decision for decision in upload.table.decisions if decision.option == "sheet"]
-    *first, left, right = st.columns([1, 1, 2] if sheet else [1, 2.5])
-    if sheet:
-        with first[0]:
-            override(upload.file, sheet[0], "top", upload.table.sheets)
-    choose: Callable[..., None] = partial(ask_to_choose, upload)
-    left.selectbox(
-        "Target", possible_targets(upload.table), **_tie("target", upload.target, choose)
-    )
-    choose = partial(choose, upload.target)
-    right.multiselect(
-        "Features", others, **_tie("features", list(upload.features), choose), wrap=True
-    )
-
-
-def _reread(file: File, option: str, columns: tuple[str, ...], value: object) -> None:
-    # Another sheet is another table, to which the earlier changes do not apply.
-    overrides = {} if option == "sheet" else dict(file.overrides)
-    overrides[option] = (
-        overrides.get(option, {}) | dict.fromkeys(columns, value) if columns else value
-    )
-    ask_to_read(replace(file, overrides=overrides))
-
-
-def override(file: File, decision: Decision, key: str, sheets: tuple[str, ...] = ()) -> None:
+def override(own: OwnTable, decision: Decision, control: str, **look: Any) -> None:
     """The control that changes this decision."""
     option = decision.option
-    tie = _tie(f"{key}-{option}", decision.value, partial(_reread, file, option, decision.columns))
+    look |= _tie(f"{control}-{option}", decision.value, partial(_reread, own, decision, control))
     # The sentence beside the control says what it is; a screen reader still hears the label.
-    tie["label_visibility"] = "visible" if option == "sheet" or not decision.text else "collapsed"
+    stands_alone = option in WHICH_TABLE or not decision.text
+    look["label_visibility"] = "visible" if stands_alone else "collapsed"
     if option in LINES:
-        st.number_input(LINES[option], 1, 3 * (MAX_ROWS + SPARE_LINES), required=True, **tie)
+        st.number_input(LINES[option], 1, 3 * (MAX_ROWS + SPARE_LINES), required=True, **look)
         return
-    label, names = CHOICES.get(option) or ("Sheet", {name: name for name in sheets})
-    names = {decision.value: str(decision.value), **names} if decision.value not in names else names
-    st.selectbox(label, list(names), format_func=names.__getitem__, **tie)
+    label, usual = CHOICES.get(option, ("Reading", {}))
+    if option == "sheet":
+        usual = {name: name for name in own.table.sheets}
+    names = {decision.value: str(decision.value), **decision.others, **usual}
+    st.selectbox(
+        label, list(dict.fromkeys([*usual, *names])), format_func=names.__getitem__, **look
+    )
+    if option in WHICH_TABLE:
+        refusal_beside(control)
 
 
-def column_type(upload: Upload) -> None:
+def column_type(own: OwnTable) -> None:
     left, right = st.columns([2.5, 1])
-    name = left.selectbox("Change the type of a column", list(upload.table.columns))
+    name = left.selectbox("Change the type of a column", list(own.table.columns))
     with right:
-        decision = Decision("", "types", upload.table.columns[name].type, (name,))
-        override(upload.file, decision, "column")
+        override(own, Decision("", "types", own.table.columns[name].type, (name,)), "column")
+    refusal_beside("column")
 
 
-def undo_overrides(upload: Upload) -> None:
-    kept = {option: value for option, value in upload.file.overrides.items() if option == "sheet"}
-    if kept != upload.file.overrides:
-        as_it_came = replace(upload.file, overrides=kept)
-        st.button("Undo my changes", on_click=ask_to_read, args=(as_it_came,))
+def undo_overrides(own: OwnTable) -> None:
+    kept = {option: value for option, value in own.file.overrides.items() if option in WHICH_TABLE}
+    if kept != own.file.overrides:
+        as_it_came = replace(own.file, overrides=kept)
+        st.button("Undo my changes", on_click=upload.ask_to_reread, args=(own, as_it_came, "undo"))
+        refusal_beside("undo")
 
 
-def second_try(refused: Refusal, file: File) -> None:
+def second_try(refused: upload.Refusal, file: File) -> None:
     """The settings that decide whether a file can be read at all."""
+
+    def retry(option: str, value: str) -> None:
+        overrides = Decision("", option, value).changed(file.overrides, value)
+        upload.ask_to_take(replace(file, overrides=overrides))
+
     options = ["sheet"] if refused.sheets else ["encoding", "separator"]
     with st.expander("Try this file with other settings", expanded=bool(refused.sheets)):
         for option, column in zip(options, st.columns(len(options)), strict=True):
-            label, names = CHOICES.get(option) or ("Sheet", {name: name for name in refused.sheets})
-            tie = _tie(
-                f"again-{option}", file.overrides.get(option), partial(_reread, file, option, ())
-            )
+            label, names = CHOICES[option]
+            names = names or {name: name for name in refused.sheets}
+            tie = _tie(f"again-{option}", file.overrides.get(option), partial(retry, option))
             column.selectbox(f"{label} to try", list(names), None, names.__getitem__, **tie)

@@ -1,11 +1,9 @@
 """The Your data page, as a student uses it. In the tables, " / " ends a line."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import serve
+from tests.browser.driver import free_port, serve
 from tests.tables.workbooks import xlsx
 
 LINE = "x,y / 1,3 / 2,5 / 3,7"
@@ -88,12 +86,15 @@ def test_a_failed_upload_leaves_the_previous_data(here):
     assert "y = 1 + 2" in exact_line(here)
 
 
-def test_a_doubt_is_named_and_the_other_reading_is_one_choice_away(here):
+def test_a_doubt_is_named_and_the_other_reading_is_one_click_away(here):
     here.page.get_by_role("button", name="Paste cells").click()
     here.page.get_by_role("textbox").fill("x\ty\n1\t1,125\n2\t2,250\n3\t3,375")
     here.press("Read these cells")
     shown(here).to_contain_text("Please check. Read the comma as a thousands mark in y")
-    choose(here, "Decimal mark", "Comma: 1.234,5")
+    shown(here).not_to_contain_text("is ready")
+    other_reading = here.page.get_by_role("button", name="Decimal comma")
+    expect(other_reading).to_be_in_viewport(ratio=1)
+    other_reading.click()
     shown(here).not_to_contain_text("Please check")
     assert "1.125" in exact_line(here)
 
@@ -130,7 +131,9 @@ def test_hostile_names_stay_text(here):
     upload(here, " / ".join([f"{image},{link},y,**g**", *rows]), "*a* :red[b] `www.127.0.0.1.csv")
     shown(here).to_contain_text("*a* :red[b] `www.127.0.0.1.csv is ready")
     shown(here).to_contain_text(f"<b>$x$</b> repeats {image}")
-    marked_up = here.page.get_by_test_id("stMain").locator("img, a[href], b, em, .katex")
+    marked_up = here.page.get_by_test_id("stMain").locator(
+        "img, a[href], b:not(.legend b), em, .katex"
+    )
     expect(marked_up).to_have_count(0)
 
 
@@ -139,25 +142,141 @@ def test_two_browsers_never_see_each_others_data(here, new_student):
     address = here.page.evaluate("location.href")
     assert "secret" not in address and "private" not in address
     other = new_student().open("?data=upload")
-    assert "private" not in other.caption
+    shown(other).to_contain_text("Add the file")
+    shown(other).not_to_contain_text("private")
+    # Nor does another tab of the same browser.
+    neighbour = here.page.context.new_page()
+    neighbour.goto(address)
+    expect(neighbour.get_by_test_id("stMain")).to_contain_text("Add the file")
     upload(other.go_to("Your data"), "theirs,y / 1,1 / 2,4 / 3,9 / 4,7")
     shown(other).not_to_contain_text("secret")
     shown(here.go_to("Your data")).to_contain_text("private.csv is ready: 3 rows used")
     shown(here).not_to_contain_text("theirs")
 
 
-def test_uploads_share_a_budget_that_an_ended_session_gives_back(new_student):
-    most_of_it = " / ".join(["x,y", *(f"{n},{n % 7}" for n in range(1_000))])
-    with serve("--server.disconnectedSessionTTL=1", env={"LINREG_UPLOAD_MEMORY_MB": "1"}) as small:
+def slow_descent(student):
+    """Leaves the student on a lesson, with a target and a rate that are not the defaults."""
+    choose(upload(student, "y,x / 3,1 / 5,2 / 8,3"), "Target", "x")
+    student.go_to("Gradient descent").type("Learning rate", 0.004)
+    return student.caption, student.verdict, student.query
+
+
+def is_back_at(student, screen):
+    expect(student.page.locator(".stage .verdict")).to_have_text(screen[1])
+    return (student.settle().caption, student.verdict, student.query) == screen
+
+
+def test_an_upload_and_its_settings_survive_reloads(here):
+    screen = slow_descent(here)
+    for _ in range(2):
+        here.page.reload()
+        assert is_back_at(here, screen)
+    token = here.page.evaluate("sessionStorage['linreg ']")
+    assert len(token) > 30 and token not in here.page.url
+
+
+def test_a_duplicated_tab_starts_with_the_upload_and_cannot_change_the_originals(here):
+    upload(here, LINE, "first.csv")
+    with here.page.expect_popup() as opened:  # Like a duplicate, it copies the sessionStorage.
+        here.page.evaluate("window.open(location.href)")
+    original, here.page = here.page, opened.value
+    shown(here).to_contain_text("first.csv is ready")
+    shown(upload(here, "a,b / 1,1 / 2,4", "second.csv")).to_contain_text("second.csv is ready")
+    here.page = original
+    original.reload()
+    shown(here).to_contain_text("first.csv is ready")
+
+
+def test_an_upload_outlives_a_lost_connection_and_its_session(new_student):
+    with serve("--server.disconnectedSessionTTL=0") as forgetful:
+        student = new_student(forgetful.url)
+        student.page.add_init_script(
+            "window.WebSocket = class extends WebSocket {"
+            "  constructor(...given) { super(...given); window.socket = this; } }"
+        )
+        screen = slow_descent(student.open("data"))
+        token = student.page.evaluate("sessionStorage['linreg ']")
+        student.page.evaluate("socket.close()")
+        student.page.wait_for_function("old => sessionStorage['linreg '] !== old", arg=token)
+        assert is_back_at(student, screen)
+
+
+def test_after_a_restart_the_page_asks_for_the_file_and_then_carries_on(new_student):
+    port = free_port()
+    with serve(port=port) as server:
+        student = new_student(server.url).open("data")
+        screen = slow_descent(student)
+    with serve(port=port):
+        student.page.reload()
+        shown(student).to_contain_text("no longer holds mine.csv")
+        expect(student.page.locator(".stage")).to_have_count(0)
+        assert student.query == screen[2]
+        student.press("Add the file")
+        expect(student.page.get_by_role("heading", level=1)).to_have_text("Your data")
+        upload(student, "y,x / 3,1 / 5,2 / 8,3").go_to("Gradient descent")
+        assert is_back_at(student, screen)
+
+
+def start_a_slow_upload(student):
+    rows = "".join(f'{n},"{n % 97},5 kg"\n' for n in range(900_000))
+    file = {"name": "long.csv", "mimeType": "text/csv", "buffer": f"x,y\n{rows}".encode()}
+    student.page.locator("input[type=file]").set_input_files(file)
+    # The address changes once the server has the file, and before it reads it.
+    student.page.wait_for_function("location.search.includes('data=upload')")
+
+
+def test_share_during_the_reading_loses_nothing(here):
+    start_a_slow_upload(here)
+    here.page.get_by_role("button", name="Share").dispatch_event("click")
+    shown(here).to_contain_text("900,000 rows used")
+    here.settle()
+
+
+def test_a_lesson_opened_during_the_reading_waits_for_the_file(here):
+    start_a_slow_upload(here)
+    here.page.get_by_role("link", name="Fit a line").dispatch_event("click")
+    expect(here.page.locator(".stage .caption")).to_contain_text("long.csv")
+
+
+@pytest.mark.parametrize("megabytes", [50.1, 59])
+def test_a_file_over_the_limit_is_refused_in_words(here, tmp_path, megabytes):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(int(megabytes * 2**20))
+    upload(here, LINE).page.locator("input[type=file]").set_input_files(tmp_path / "huge.csv")
+    shown(here).to_contain_text("huge.csv was not used. It is larger than 50 MB")
+    shown(upload(here, LINE, "next.csv")).not_to_contain_text("huge.csv")
+
+
+def test_a_refused_change_is_explained_beside_its_control(here):
+    box = upload(here, LINE).page.get_by_label("First line of data")
+    box.fill("99")
+    box.press("Enter")
+    message = here.page.get_by_test_id("stAlert").filter(has_text="That was not changed")
+    assert 0 < message.bounding_box()["y"] - box.bounding_box()["y"] < 100
+    expect(box).to_have_value("2")
+
+
+def test_a_sample_opens_on_its_target_its_plot_and_a_next_button_that_nothing_covers(here):
+    here.press("Penguins")
+    expect(here.page.locator(".figure .point")).to_have_count(342)
+    expect(here.page.locator(".figure")).to_be_in_viewport(ratio=1)
+    expect(here.page.get_by_role("combobox", name="Target")).to_be_in_viewport(ratio=1)
+    button = here.page.get_by_role("button", name="Next: fit a line").bounding_box()
+    toolbar = here.page.get_by_test_id("stElementToolbar").bounding_box()
+    assert toolbar["y"] > button["y"] + button["height"]
+    shown(here.go_to("Fit a line")).to_contain_text("Kristen Gorman")
+
+
+def test_a_full_server_refuses_until_a_student_has_left(new_student):
+    most_of_it = " / ".join(["x,y", *(f"{n},{n % 7}" for n in range(8_000))])
+    with serve(env={"LINREG_UPLOAD_MEMORY_MB": "1"}) as small:
         first, second = (new_student(small.url).open("data") for _ in range(2))
-        for name in "one.csv", "two.csv":  # A session's own earlier upload is not in its way.
-            shown(upload(first, most_of_it, name)).to_contain_text(f"{name} is ready")
+        for name in "one.csv", "two.csv":  # A tab's own earlier upload is not in its way.
+            upload(first, f"{most_of_it} / {len(name)},{ord(name[0]) % 7}", name)
+            shown(first).to_contain_text(f"{name} is ready")
         shown(upload(upload(second, LINE), most_of_it)).to_contain_text("no room")
         shown(second).to_contain_text("3 rows used")
 
-        first.go_to("Lasso").page.close()
-        deadline = time.monotonic() + 60
-        while second.page.get_by_text("no room").count() and time.monotonic() < deadline:
-            time.sleep(3)
-            upload(second, most_of_it)
-        shown(second).to_contain_text("1,000 rows used")
+        first.go_to("Lasso").page.goto("about:blank")
+        shown(upload(second, most_of_it)).to_contain_text("8,000 rows used")
+        shown(first.open("lasso?data=upload")).to_contain_text("no longer holds two.csv")

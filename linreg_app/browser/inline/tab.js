@@ -1,5 +1,5 @@
 // Hands the token of this tab's last session to its new one: see ui/tab.py.
-export default function ({ data: { token, home, settled, mustAnswer }, setStateValue }) {
+export default function ({ data: { token, home, settled, mustAnswer, note }, setStateValue }) {
   let storage;
   try {
     storage = window.sessionStorage;
@@ -12,5 +12,8 @@ export default function ({ data: { token, home, settled, mustAnswer }, setStateV
   const earlier = storage[name] === token ? "" : (storage[name] ?? "");
   // The old token stays until the server has used it, as a second reload may come first.
   if (settled || !earlier) storage[name] = token;
-  if (!settled && (earlier || mustAnswer)) setStateValue("answer", { to: token, earlier });
+  if (note) storage[`${name} note`] = note;
+  if (!settled && (earlier || mustAnswer)) {
+    setStateValue("answer", { to: token, earlier, note: storage[`${name} note`] ?? "" });
+  }
 }
