@@ -8,10 +8,10 @@ import streamlit as st
 from linreg_app.datasets.dataset import Variable
 from linreg_app.datasets.first_look import FENCE, first_look
 from linreg_app.datasets.own_table import OwnTable
-from linreg_app.figures.chart import BLUE, RED, Axis, Chart, packed, plain, points, sample
 from linreg_app.notation import counted, listed, number, shortened
 from linreg_app.server import assets_folder, internals
 from linreg_app.server.assets import inline
+from linreg_app.stage.chart import BLUE, RED, Axis, Chart, packed, plain, points, sample
 from linreg_app.tables.wording import quoted
 from linreg_core import IntVector
 
