@@ -9,19 +9,23 @@ import { Outbox } from "./outbox.js";
 import { PlayerView } from "./player.js";
 
 const stages = new WeakMap();
+const extraViews = new Map();
 
 class StageView {
   constructor(parent) {
     const root = (this.root = element("div", "stage", parent));
     this.outbox = new Outbox((busy) => root.classList.toggle("busy", busy), () => this.draw(this.message));
     element("div", "working", root, { role: "progressbar", "aria-label": "Working" });
+    this.extras = { top: element("div", "extras", root) };
     this.question = element("p", "question", root);
     this.caption = element("p", "caption", root);
     const controls = element("div", "controls", root);
     this.sliders = element("div", "sliders", controls);
     this.lists = element("div", "lists", controls);
     this.buttons = element("div", "buttons", controls);
+    this.extras.controls = element("div", "extras", controls);
     this.tabs = element("div", "tabs", root, { role: "tablist", "aria-label": "View" });
+    this.extras.view = element("div", "extras", root);
     this.panels = element("div", "panels", root);
     this.player = new PlayerView(root, this.outbox, (frame) => this.showFrame(frame));
     this.outcome = element("div", "outcome", root);
@@ -55,6 +59,15 @@ class StageView {
     setText(this.more.lastChild, verdict.more);
   }
 
+  // The script of an extra is fetched when a stage first has one.
+  async show(message) {
+    this.newest = message;
+    for (const { name } of message.extras) {
+      if (!extraViews.has(name)) extraViews.set(name, (await import(`./${name}.js`)).default);
+    }
+    if (this.newest === message) this.draw(message);
+  }
+
   draw(message) {
     const { outbox } = this;
     outbox.answered(message.answers);
@@ -66,6 +79,10 @@ class StageView {
     // By position, so that a button whose label changes keeps the keyboard's focus.
     sync(this.buttons, message.buttons, (_, at) => at, () => buttonView(outbox, false));
     sync(this.tabs, message.tabs, (tab) => tab.label, () => buttonView(outbox, true));
+    for (const [place, parent] of Object.entries(this.extras)) {
+      const here = message.extras.filter((extra) => extra.place === place);
+      sync(parent, here.map(({ name, message }) => ({ ...message, name })), (e) => e.name, (e) => extraViews.get(e.name)(outbox));
+    }
     this.player.update(message.player);
     this.message = message;
     this.drawVerdict();
@@ -73,6 +90,8 @@ class StageView {
     const panels = message.panels.map((panel) => ({ ...panel, ...shared(message) }));
     const makePanel = (panel) => (panel.figure ? new ChartView(outbox) : gridView());
     sync(this.panels, panels, (panel, at) => `${at} ${Boolean(panel.figure)}`, makePanel);
+    [...this.panels.children].forEach((panel, at) => panel.classList.toggle("main", at === message.main_panel));
+    this.panels.style.setProperty("--main-share", message.main_share);
     this.player.showFrame();
     this.root.dataset.answers = message.answers;
   }
@@ -92,7 +111,7 @@ export function draw({ parentElement, data, setTriggerValue }) {
   if (!stages.has(parentElement)) stages.set(parentElement, new StageView(parentElement));
   const stage = stages.get(parentElement);
   stage.outbox.send = setTriggerValue;
-  stage.draw(JSON.parse(new TextDecoder().decode(data)));
+  stage.show(JSON.parse(new TextDecoder().decode(data)));
 }
 
 export function close({ parentElement }) {

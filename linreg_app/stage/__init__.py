@@ -1,7 +1,8 @@
 """What a lesson shows above the fold, and what each gesture on it means."""
 
 from linreg_app.stage.controls import Button, Option, Slider
-from linreg_app.stage.parts import Grid, Player, Stage, Swept, Verdict
+from linreg_app.stage.parts import Grid, Stage, Swept, Verdict
+from linreg_app.stage.player import Player
 from linreg_app.stage.tabs import View, open_view, panels
 
 __all__ = [

@@ -1,14 +1,11 @@
 """What each gesture that the browser reports means."""
 
-from typing import Any
-
 import numpy as np
 
 from linreg_app.settings import Changes, Settings
 from linreg_app.stage.chart import Chart
+from linreg_app.stage.extras import Gesture
 from linreg_app.stage.parts import Stage
-
-Gesture = dict[str, Any]
 
 
 def respond(stage: Stage, settings: Settings, gesture: Gesture) -> Changes:
@@ -17,6 +14,7 @@ def respond(stage: Stage, settings: Settings, gesture: Gesture) -> Changes:
     sliders = {slider.label: slider for slider in stage.sliders}
     buttons = {button.label: button for button in (*stage.buttons, *stage.tabs)}
     lists = {option.label: option for option in stage.lists}
+    extras = {extra.name: extra for extra in stage.extras}
     charts = {panel.title: panel for panel in stage.panels if isinstance(panel, Chart)}
     if kind == "slide" and target in sliders:
         return sliders[target].slide(int(gesture["position"]))
@@ -30,7 +28,9 @@ def respond(stage: Stage, settings: Settings, gesture: Gesture) -> Changes:
         at = gesture["position"]
         return lists[target].choose(values[at], settings) if at in values else {}
     if kind == "step" and stage.player:
-        return {stage.player.setting: gesture["epoch"]}
+        return stage.player.respond(gesture)
+    if target in extras:
+        return extras[target].respond(settings, gesture)
     if target in charts:
         return _touch(charts[target], gesture)
     return {}

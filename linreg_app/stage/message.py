@@ -1,7 +1,6 @@
 """A stage as the JSON that browser/stage.js draws."""
 
 import json
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,10 +16,6 @@ PARTS = 8192
 
 def encode(stage: Stage, *, answers: int, dragging: bool, notice: str, projector: bool) -> bytes:
     """`answers` is the number of the gesture that this is the answer to."""
-    # Nobody can press play in the middle of a drag, so the frames wait until it ends.
-    player = stage.player
-    if player and dragging:
-        player = replace(player, epochs=(), readouts=())
     message = {
         "answers": answers,
         "projector": projector,
@@ -28,6 +23,7 @@ def encode(stage: Stage, *, answers: int, dragging: bool, notice: str, projector
         "question": stage.question,
         "asks": stage.asks,
         "main_panel": stage.main_panel,
+        "main_share": stage.main_share,
         "caption": stage.caption,
         "verdict": vars(stage.verdict),
         "notice": notice,
@@ -49,12 +45,16 @@ def encode(stage: Stage, *, answers: int, dragging: bool, notice: str, projector
             }
             for option in stage.lists
         ],
+        "extras": [
+            {"name": extra.name, "place": extra.place, "message": extra.message()}
+            for extra in stage.extras
+        ],
         "tabs": list(map(_button, stage.tabs)),
         "panels": [
             vars(panel) if isinstance(panel, Grid) else _chart(panel, dragging)
             for panel in stage.panels
         ],
-        "player": player and vars(player) | {"setting": None},
+        "player": stage.player and stage.player.message(dragging),
     }
     return json.dumps(message, ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode()
 

@@ -6,9 +6,10 @@ from typing import Literal
 
 from linreg_app.datasets.problem import Problem
 from linreg_app.methods.method import Model, Solver
-from linreg_app.settings import Setting
 from linreg_app.stage.chart import Chart
 from linreg_app.stage.controls import Button, Option, Slider
+from linreg_app.stage.extras import Extra
+from linreg_app.stage.player import Player
 
 Tone = Literal["plain", "good", "warning", "bad"]
 
@@ -33,17 +34,6 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Player:
-    """The frames of a descent. `arithmetic` explains the step from the epoch that is paused at."""
-
-    setting: Setting[int]
-    epochs: Sequence[int]
-    readouts: Sequence[str]
-    paused_at: int | None
-    arithmetic: Sequence[str]
-
-
-@dataclass(frozen=True)
 class Swept:
     """A page scores these methods on the first 1, 2, … `most` columns. See `Problem.first`."""
 
@@ -63,9 +53,12 @@ class Stage:
     asks: str = ""
     # The panel that a phone shows first, beside the first slider.
     main_panel: int = 0
+    # Its width on a wide screen, as a multiple of each other panel's.
+    main_share: float = 1
     sliders: Sequence[Slider] = ()
     buttons: Sequence[Button] = ()
     lists: Sequence[Option] = ()
+    extras: Sequence[Extra] = ()
     tabs: Sequence[Button] = ()
     unlisted_views: Sequence[str] = ()
     player: Player | None = None

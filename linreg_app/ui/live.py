@@ -21,7 +21,7 @@ def with_progress(build: Callable[[], Stage]) -> Stage:
     """Shows a bar over the stage, once work that reports its progress has taken long enough."""
     slot, shown_at = st.empty(), monotonic()
 
-    def report(fraction: float, text: str) -> None:
+    def report(fraction: float, text: str, _: progress.SoFar | None) -> None:
         nonlocal shown_at
         if fraction >= 1:
             slot.empty()
