@@ -1,7 +1,9 @@
 """What every source of data becomes: a target and its features, with no gaps."""
 
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from functools import cached_property
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
@@ -9,6 +11,7 @@ from numpy.typing import NDArray
 
 from linreg_app.datasets.terms import Feature, Term
 from linreg_app.memory import MEGABYTE, SHARED, ResultCache
+from linreg_core import IntVector
 
 # Within this range the lessons' squares and products all fit in a float.
 SMALLEST_VALUE, LARGEST_VALUE = 1e-45, 1e45
@@ -16,6 +19,36 @@ SMALLEST_VALUE, LARGEST_VALUE = 1e-45, 1e45
 
 def is_workable(value: float) -> bool:
     return value == 0 or SMALLEST_VALUE <= abs(value) <= LARGEST_VALUE
+
+
+@dataclass(frozen=True)
+class Clock:
+    """How a column of dates became numbers: each counts the `step`s since `start`."""
+
+    start: datetime
+    step: timedelta
+
+
+@dataclass(frozen=True, eq=False)
+class RowLabels:
+    """What tells the rows apart: a date, a name or the line in the file, for each of them."""
+
+    heading: str
+    values: NDArray[Any]
+
+    def texts(self, rows: IntVector) -> list[str]:
+        values = self.values[rows]
+        if values.dtype.kind != "M":
+            return list(map(str, values.tolist()))
+        has_clock = bool((values != values.astype("datetime64[D]")).any())
+        if np.datetime_data(values.dtype)[0] not in "YM":
+            values = values.astype("datetime64[s]" if has_clock else "datetime64[D]")
+        return [text.replace("T", " ") for text in np.datetime_as_string(values).tolist()]
+
+    def names(self, rows: IntVector) -> list[str]:
+        """For a sentence, in which a bare number would not say what it counts."""
+        before = f"{self.heading} " if self.values.dtype.kind in "iu" else ""
+        return [before + text for text in self.texts(rows)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +59,7 @@ class Variable:
     values: NDArray[np.float64]
     unit: str = ""
     levels: tuple[str, ...] = ()
+    clock: Clock | None = None
 
     @property
     def label(self) -> str:
@@ -68,6 +102,14 @@ class Dataset:
     true_weights: NDArray[np.float64] | None = None
     # What the model is made of. With none, it is each feature as it stands.
     terms: tuple[Term, ...] = ()
+    labels: RowLabels | None = None
+    # The source's other columns, for the same rows. These alone may have gaps, which are NaN.
+    spare: tuple[Variable, ...] = ()
+
+    @property
+    def row_labels(self) -> RowLabels:
+        """Rows with nothing else to go by are counted from 1."""
+        return self.labels or RowLabels("row", np.arange(1, self.n_rows + 1))
 
     @cached_property
     def variables(self) -> dict[Feature, Variable]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_app.datasets.dataset import Variable, is_workable
+from linreg_app.datasets.dataset import RowLabels, Variable, is_workable
 from linreg_app.datasets.problem import Problem, pose_rows
 from linreg_app.link import ALL_ROWS, EDITS, MOST_EDITS
 from linreg_app.settings import Changes, Settings
@@ -86,6 +86,15 @@ def edit_points(settings: Settings, problem: Problem) -> Points:
         target=replace(dataset.target, values=places[:, 1]),
         features=(Variable(column.name, places[:, 0], column.detail),),
         terms=(),
+        labels=_with_added(dataset.row_labels, len(places)),
+        spare=(),
         key=repr((dataset.key, problem.key, edits)),
     )
     return Points(problem, pose_rows(edited, problem.holdout, train, val), edits)
+
+
+def _with_added(labels: RowLabels, n_rows: int) -> RowLabels:
+    if n_rows == len(labels.values):
+        return labels
+    texts = labels.texts(np.arange(len(labels.values)))
+    return RowLabels(labels.heading, np.array(texts + ["added"] * (n_rows - len(texts)), object))
