@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from linreg_app.datasets.dataset import Dataset, Variable
-from linreg_app.notation import counted, listed
+from linreg_app.notation import counted, listed, number
 from linreg_app.tables.wording import quoted
 from linreg_core import Matrix, Vector, least_squares, one_hot
 
@@ -46,11 +46,12 @@ def advise(dataset: Dataset) -> list[str]:
         ]
     sources = _sources(X, [*owners, target.name], target)
     given_away = sources.pop(target.name, [])
+    by_name = {feature.name: feature for feature in varying}
     for name, earlier in list(sources.items())[:MOST_SENTENCES]:
-        verb = "repeats" if len(earlier) == 1 else "is a combination of"
+        overlap = _overlap(by_name[name], [by_name[other] for other in earlier])
         advice.append(
-            f"{quoted(name)} {verb} {listed([*map(quoted, earlier)])}. The fit shares the weight "
-            "among them, so none of their weights means much alone."
+            f"{overlap} The fit shares the weight among them, so none of their weights means much "
+            "alone."
         )
     how, score = ("exactly", "1") if given_away else ("to within its rounding", "all but 1")
     if given_away := given_away or _rounded_sources(X, owners, target.values):
@@ -61,6 +62,37 @@ def advise(dataset: Dataset) -> list[str]:
             "away: choose other features."
         )
     return advice
+
+
+def _overlap(feature: Variable, earlier: list[Variable]) -> str:
+    """Two categories may be unrelated but for one level, such as a rare one in the same row."""
+    name, others = quoted(feature.name), listed([quoted(other.name) for other in earlier])
+    if len(earlier) > 1:
+        return f"{'A level of ' * (len(feature.levels) > 2)}{name} is a combination of {others}."
+    if not (feature.levels or earlier[0].levels):
+        return f"{name} repeats {others}."
+    (own, own_codes, own_sizes), (other, codes, sizes) = (
+        np.unique(v.values, return_inverse=True, return_counts=True) for v in (feature, earlier[0])
+    )
+    pairs, n_rows = np.unique(own_codes * len(other) + codes, return_counts=True)
+    if len(pairs) == len(own) == len(other):
+        return f"{name} repeats {others}."
+    mine, theirs = np.divmod(pairs, len(other))
+    twins = np.flatnonzero((n_rows == own_sizes[mine]) & (n_rows == sizes[theirs]))
+    if len(pairs) == len(other) and not len(twins):
+        return f"{name} follows from {others}."
+    if not len(twins):
+        return f"Some levels of {name} follow from {others}."
+    at = twins[0]
+    return (
+        f"{_level(feature, own[mine[at]])} and {_level(earlier[0], other[theirs[at]])} mark the "
+        f"same {'row' if n_rows[at] == 1 else counted(n_rows[at], 'row')}."
+    )
+
+
+def _level(feature: Variable, value: float) -> str:
+    label = quoted(feature.levels[int(value)]) if feature.levels else number(value)
+    return f"{label} in {quoted(feature.name)}"
 
 
 def parts_of_target(target: Variable, features: Sequence[Variable]) -> list[str]:

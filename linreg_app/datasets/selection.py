@@ -1,7 +1,5 @@
 """From a table to a dataset: which columns to offer, and which rows they leave."""
 
-import calendar
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,36 +8,24 @@ import numpy as np
 import pandas as pd
 
 from linreg_app.datasets.advice import parts_of_target
-from linreg_app.datasets.dataset import Dataset, Variable, is_workable
+from linreg_app.datasets.dataset import Dataset
+from linreg_app.datasets.roles import (
+    GROUP,
+    PLACE,
+    TARGET,
+    TIME,
+    is_identifier,
+    is_split,
+    is_uncertainty,
+    time_column,
+)
+from linreg_app.datasets.variables import variable_of
 from linreg_app.notation import counted, listed
 from linreg_app.tables import Table, TableError
 from linreg_app.tables.limits import MAX_CELLS, MAX_COLUMNS
 from linreg_app.tables.table import Indices, Mask, Vector
 from linreg_app.tables.wording import quoted
 
-IDENTIFIER = re.compile(
-    r"(?i:(.*[ _.-])?(id|uuid|zip|zipcode|postcode|phone)|index|idx|row ?names?|row|no\.?|nr\.?|#|"
-    r"obs|record|serial|unnamed: \d+)|.*[a-z]I[dD]"
-)
-TIME = re.compile(
-    r"(?i)(.*[ _.])?(date|year|yr|yyyy|month|mn|mm|mnth|day|week|quarter|time|timestamp)"
-    r"( excel| ?[(\[].*)?|t"
-)
-PLACE = re.compile(r"(?i)(.*[ _.])?(lat|latitude|lon|lng|longitude)")
-TARGET = re.compile(
-    r"(?i)y|(.*[ _.])?(target|response|outcome|(sale)?price|sales|salary|charges|cnt|mpg)([ _(].*)?"
-)
-COUNTER = re.compile(
-    r"(?i)(trial|run|sample|subject|participant|student|patient|case|observation|measurement)"
-    r"[ _]?(#|no\.?|number)?"
-)
-CALENDAR_NAMES = [
-    *calendar.month_name,
-    *calendar.month_abbr,
-    *calendar.day_name,
-    *calendar.day_abbr,
-]
-CALENDAR_ORDER = {name.lower(): place for place, name in enumerate(CALENDAR_NAMES) if name}
 MOST_SUGGESTED_LEVELS = 20
 SAMPLE_ROWS = 2_000  # Enough to suggest by. Fits always use every row.
 
@@ -79,24 +65,31 @@ def _sample(frame: pd.DataFrame) -> pd.DataFrame:
 def _suggest_target(table: Table) -> str:
     """By name, or else the last well-filled measurement, as tables usually end with the result."""
     sample = _sample(table.frame)[possible_targets(table)]
-    filled, distinct = sample.count(), sample.nunique()
+    filled, distinct, error_bars = sample.count(), sample.nunique(), _error_bars(table)
     fullest = max((filled[name] for name in sample.columns if not TIME.fullmatch(name)), default=0)
 
     def merit(name: str) -> tuple[bool, ...]:
         return (
-            not _is_identifier(table, name),
+            not is_identifier(table, name),
+            name not in error_bars,
             bool(TARGET.fullmatch(name)),
             distinct[name] > 1,
             not (TIME.fullmatch(name) or PLACE.fullmatch(name)),
             fullest - filled[name] <= max(0.05 * fullest, min(2, fullest / 3)),
-            distinct[name] > min(40, len(sample) / 3),
+            distinct[name] > min(2, len(sample) / 3) and not GROUP.fullmatch(name),
         )
 
     target = max(reversed(sample.columns), key=merit)
-    if TARGET.fullmatch(target) or not _time_column(table):
+    if TARGET.fullmatch(target) or not time_column(table):
         return target
     # A time series often comes with smoothed and adjusted versions, after the measured one.
-    return next(iter(_versions_of(sample, target)), target)
+    return next((name for name in _versions_of(sample, target) if name not in error_bars), target)
+
+
+def _error_bars(table: Table) -> set[str]:
+    """Uncertainties need a feature and a target to belong to: in "epoch, error" there are none."""
+    named = set(filter(is_uncertainty, table.columns))
+    return named if len(table.columns) - len(named) >= 2 else set()
 
 
 def _versions_of(sample: pd.DataFrame, target: str) -> list[str]:
@@ -114,8 +107,10 @@ def suggest_features(table: Table, target: str) -> list[str]:
             f"The table has one column with values, {quoted(target)}. A regression needs a target "
             "and at least one feature, so check how the columns are separated."
         )
+    aside = _error_bars(table) | {name for name in others if is_split(table.frame[name])}
+    others = [name for name in others if name not in aside] or others
     sample = _sample(table.frame[table.frame[target].notna()])
-    time = _time_column(table)
+    time = time_column(table)
     same_again = set()
     if time and sample[time].is_unique:
         same_again = {*filter(TIME.fullmatch, others), *_versions_of(sample, target)} - {time}
@@ -131,7 +126,7 @@ def suggest_features(table: Table, target: str) -> list[str]:
             is_lopsided = column.value_counts().max() > 0.98 * len(sample)
             if is_lopsided or width >= min(MOST_SUGGESTED_LEVELS, 0.6 * len(sample)):
                 continue
-        is_useful = distinct > 1 and name not in same_again and not _is_identifier(table, name)
+        is_useful = distinct > 1 and name not in same_again and not is_identifier(table, name)
         if is_useful and width <= room and (~with_it).sum() <= max(2, len(sample) / 10):
             features.append(name)
             complete, room = with_it, room - width
@@ -145,41 +140,9 @@ def suggest_features(table: Table, target: str) -> list[str]:
     rows = sample[complete]
     numbers = [name for name in features if table.columns[name].type == "number"]
     with suppress(TableError):  # `select` will say what is wrong, once the columns are on show.
-        parts = parts_of_target(_variable(rows[target]), [_variable(rows[n]) for n in numbers])
+        parts = parts_of_target(variable_of(rows[target]), [variable_of(rows[n]) for n in numbers])
         return [name for name in features if name not in parts] or features
     return features
-
-
-def _is_identifier(table: Table, name: str) -> bool:
-    """By its name, or because it stands first and only counts the rows."""
-    if IDENTIFIER.fullmatch(name):
-        return True
-    column = table.frame[name]
-    if name != table.frame.columns[0] or table.columns[name].type != "number":
-        return False
-    if name == "column 1" and table.frame.columns[-1] != f"column {len(table.columns)}":
-        return not _are_years(column) and column.is_unique and bool((column % 1 == 0).all())
-    counts = column.iloc[0] in (0, 1) and bool((column.diff().iloc[1:] == 1).all())
-    if COUNTER.fullmatch(name):
-        return counts
-    return counts and len(column) >= 30 and name != "x" and not TIME.fullmatch(name)
-
-
-def _are_years(column: pd.Series) -> bool:
-    return column.dtype == float and bool(column.between(1500, 2200).all())
-
-
-def _time_column(table: Table) -> str | None:
-    """The finest column of times that the rows are sorted by."""
-    merits = {}
-    for name, about in table.columns.items():
-        if about.type == "date" or (about.type == "number" and TIME.fullmatch(name)):
-            column = table.frame[name].dropna()
-            if column.is_monotonic_increasing or column.is_monotonic_decreasing:
-                n_steps = np.count_nonzero(np.diff(column.to_numpy()))
-                if n_steps > 1:
-                    merits[name] = n_steps, about.type == "date", _are_years(column)
-    return max(merits, key=merits.__getitem__, default=None)
 
 
 def select(table: Table, name: str, target: str, features: Sequence[str]) -> Selection:
@@ -200,10 +163,10 @@ def select(table: Table, name: str, target: str, features: Sequence[str]) -> Sel
     n_levels = {feature: rows_of(feature).nunique() for feature in texts}
     _check_encoded_size(int(complete.sum()), len(features), n_levels)
 
-    variables = [_variable(rows_of(n), table.columns[n].unit) for n in (target, *features)]
+    variables = [variable_of(rows_of(n), table.columns[n].unit) for n in (target, *features)]
     time: Vector | None = None
-    if (time_name := _time_column(table)) and rows_of(time_name).notna().all():
-        time = _variable(rows_of(time_name)).values
+    if (time_name := time_column(table)) and rows_of(time_name).notna().all():
+        time = variable_of(rows_of(time_name)).values
     dataset = Dataset(name, variables[0], tuple(variables[1:]), time)
     return Selection(dataset, np.flatnonzero(complete), {**left_out, **table.skipped})
 
@@ -238,45 +201,3 @@ def _check_encoded_size(n_rows: int, n_features: int, n_levels: dict[str, int]) 
         f"These features would make {counted(width, 'column')} and {n_rows * width:,} cells, "
         f"and the limits are {MAX_COLUMNS:,} and {MAX_CELLS:,}. {cure}"
     )
-
-
-def _variable(column: pd.Series, unit: str = "") -> Variable:
-    name = str(column.name)
-    if column.dtype == float:
-        largest = column.abs().max()
-        if not is_workable(largest):
-            raise TableError(
-                f"{quoted(name)} holds numbers of about {largest:.0e}, which is beyond the "
-                "lessons' arithmetic. Write the column in another unit, or leave it out."
-            )
-        return Variable(name, column.to_numpy(), unit)
-    if column.dtype.kind == "M":
-        return Variable(name, *_elapsed(column))
-    codes, found = pd.factorize(column)
-    in_calendar = all(level.lower() in CALENDAR_ORDER for level in found)
-    levels = sorted(found, key=_calendar_place if in_calendar else _natural_place)
-    return Variable(name, pd.Index(levels).get_indexer(found)[codes].astype(float), "", (*levels,))
-
-
-def _calendar_place(level: str) -> list[tuple[int, str]]:
-    # "May" is both a full and a short name, so places are counted within the year or the week.
-    place = CALENDAR_ORDER[level.lower()]
-    return [(place % 13 if place < 26 else (place - 26) % 7, level)]
-
-
-def _natural_place(level: str) -> list[tuple[int, str]]:
-    """Alphabetical, but with "site 2" before "site 10"."""
-    parts = re.findall(r"\d+|\D+", level.casefold())
-    return [(len(part) if part.isdigit() else 0, part) for part in parts]
-
-
-def _elapsed(moments: pd.Series) -> tuple[Vector, str]:
-    """Time since the earliest moment, in a unit that suits how long the record lasts."""
-    start = moments.min()
-    length = (moments.max() - start).total_seconds()
-    has_clock = bool((moments != moments.dt.normalize()).any())
-    unit = "days"
-    if has_clock and length < 3 * 86_400:
-        unit = "hours" if length >= 3 * 3_600 else "seconds"
-    since = start.isoformat(sep=" ") if has_clock else start.date().isoformat()
-    return ((moments - start) / pd.Timedelta(f"1 {unit}")).to_numpy(), f"{unit} since {since}"

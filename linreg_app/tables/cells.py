@@ -80,7 +80,7 @@ MONTHS = {
 }
 MONTH = rf"(?i:{'|'.join(MONTHS.values())})\.?"
 WEEKDAY = r"(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? "
-CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d+)?(?:" + SPACE + r"?[AaPp]\.?[Mm]\.?)?"
+CLOCK = r"\d{1,5}:\d\d(?::\d\d)?(?:[.,]\d+)?(?:" + SPACE + r"?[AaPp]\.?[Mm]\.?)?"
 ZONE = r" ?(?:Z|[A-Z]{3,4})?(?:[-+]\d\d?(?::?\d\d)?)?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 CALENDAR_DAY = (

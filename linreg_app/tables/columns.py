@@ -13,14 +13,17 @@ import pyarrow.compute as pc
 from linreg_app.notation import counted, listed
 from linreg_app.tables.cells import CLOCK, CURRENCY, FLAG, Kind, Kinds, as_mask, characters, matches
 from linreg_app.tables.dates import (
+    CENTURIES,
     COMPACT_DAY,
     clock_seconds,
     first_years,
     from_day_numbers,
     parse_dates,
 )
+from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.missing import find_codes, missing_labels, spelled
 from linreg_app.tables.numbers import (
+    are_multiples,
     decimal_mark,
     likelier_mark,
     mixes_marks,
@@ -31,7 +34,7 @@ from linreg_app.tables.numbers import (
 from linreg_app.tables.table import ColumnType, Decision, Indices, Mask, Overrides, Setting, Vector
 from linreg_app.tables.wording import on_lines, quoted
 
-DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|day)($|[\W_])")
+DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|day|month|period|yyyymm)($|[\W_])")
 DAY_NUMBERS = "a spreadsheet's day numbers, in which 45292 is 1 January 2024"
 OPEN_CLASS = r"\d+ ?(\+|(or )?more|plus).*|[>≥]=? ?\d+"
 MOST_LEVELS = 12
@@ -39,6 +42,8 @@ READINGS: dict[str, dict[Setting, str]] = {
     "types": {"number": "Read as numbers", "date": "Read as dates", "text": "Read as text"},
     "decimal": {".": "Decimal point: 1,234.5", ",": "Decimal comma: 1.234,5"},
     "date_order": {"day": "Day first", "month": "Month first", "year": "Year first"},
+    "century": {start: f"{start} to {start + 99}" for start in sorted(CENTURIES)},
+    "multiples": {True: "5K is 5,000", False: "The letter is a unit"},
     "codes_missing": {True: "Read as missing", False: "Keep as a value"},
 }
 
@@ -49,9 +54,10 @@ class ColumnNote:
 
     sentence: str  # With {} where the columns are named.
     option: str
-    value: str | bool
+    value: Setting
     doubt: bool = False
     detail: str = field(default="", compare=False)
+    instead: ColumnType | None = None  # The one other type that is worth offering, if in doubt.
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,16 +83,28 @@ class Source:
         return self.cells if rows.all() else self.cells.filter(rows)
 
 
+def source_of(grid: CellGrid, column: int, name: str, kept: Mask) -> Source:
+    start = int(kept.argmax())
+    rows: slice | Mask = slice(start, start + np.count_nonzero(kept))
+    if kept[rows].all():  # The usual case, in which nothing need be copied.
+        cells = grid.columns[column][rows]
+    else:
+        rows, cells = kept, grid.columns[column].filter(kept)
+    plain, kinds = grid.plain[column][rows], grid.kinds[:, column][rows]
+    return Source(name, cells, plain, kinds, grid.lines[rows])
+
+
 def read_columns(
-    sources: list[Source], separator: str, overrides: Overrides
+    sources: list[Source], separator: str, overrides: Overrides, preamble: str = ""
 ) -> tuple[list[Reading], list[Decision]]:
+    """`preamble` is the text above the data, which may say what stands for a missing value."""
     marks = [decimal_mark(source.cells, source.kinds) for source in sources]
     # Columns that cannot settle their own decimal mark follow the others, if those agree.
     settled = set(marks) & {".", ","}
     unsettled = [source.cells for source, mark in zip(sources, marks, strict=True) if mark == "?"]
     shared = (settled.pop(), False) if len(settled) == 1 else likelier_mark(unsettled, separator)
     readings = [
-        _read_column(source, *(shared if mark == "?" else (mark, False)), overrides)
+        _read_column(source, *(shared if mark == "?" else (mark, False)), overrides, preamble)
         for source, mark in zip(sources, marks, strict=True)
     ]
     columns: dict[ColumnNote, dict[str, str]] = defaultdict(dict)
@@ -100,13 +118,22 @@ def read_columns(
             note.value,
             tuple(named),
             note.doubt,
-            {value: label for value, label in READINGS[note.option].items() if value != note.value},
+            _readings(note),
         )
         for note, named in columns.items()
     ]
 
 
-def _read_column(source: Source, mark: str, mark_in_doubt: bool, overrides: Overrides) -> Reading:
+def _readings(note: ColumnNote) -> dict[Setting, str]:
+    readings = READINGS[note.option]
+    if note.doubt and note.instead:
+        return {value: readings[value] for value in (note.value, note.instead)}
+    return readings
+
+
+def _read_column(
+    source: Source, mark: str, mark_in_doubt: bool, overrides: Overrides, preamble: str
+) -> Reading:
     name, written = source.name, source.kinds >= Kind.TEXT
     cells, n_written = source.where(written), int(written.sum())
     n_dates = int((source.kinds == Kind.DATE).sum())
@@ -126,17 +153,21 @@ def _read_column(source: Source, mark: str, mark_in_doubt: bool, overrides: Over
         sentence = f"Read {{}} as {DAY_NUMBERS}."
         reading = Reading("date", from_day_numbers(plain), [ColumnNote(sentence, "types", "date")])
     elif forced == "date" or (not forced and (2 * n_dates > n_written or _is_compact(cells))):
-        reading = _as_dates(cells, overrides.date_order.get(name))
+        reading = _as_dates(cells, name, overrides)
     else:
-        reading = _as_numbers(cells, plain, mark, mark_in_doubt, overrides.decimal.get(name))
+        reading = _as_numbers(cells, plain, mark, mark_in_doubt, name, overrides)
 
     failed = pd.isna(reading.values)
     n_failed, notes = int(failed.sum()), reading.notes
+    if not forced and n_failed and reading.unit and len(cells.filter(~failed).unique()) == 1:
+        return _as_text(source, overrides)  # In "1 Yes" and "2 No", the words are not units.
     if not forced and not _fits(cells, failed):
         text = _as_text(source, overrides)
         mixed = f"Read {{}} as text, since too many cells are not {reading.type}s of one kind."
         detail = f" ({quoted(cells[int(failed.argmax())].as_py())}, for example)"
-        text.notes.append(ColumnNote(mixed, "types", "text", n_failed < n_written / 2, detail))
+        text.notes.append(
+            ColumnNote(mixed, "types", "text", n_failed < n_written / 2, detail, reading.type)
+        )
         return text
 
     values, unreadable = reading.values, reading.unreadable
@@ -145,11 +176,12 @@ def _read_column(source: Source, mark: str, mark_in_doubt: bool, overrides: Over
         values[written] = reading.values
     if n_failed:
         unreadable = np.flatnonzero(written)[failed]
-        doubt = not forced and 10 * n_failed > n_written
+        loses_numbers = matches(cells.filter(failed), r"(?s).*\d.*").any()
+        doubt = not forced and bool(loses_numbers or 10 * n_failed > n_written)
         example = quoted(source.cells[unreadable[0]].as_py())
         detail = f" ({on_lines(source.lines[unreadable])}, for example {example})"
         sentence = f"Read cells that are not {reading.type}s as missing in {{}}."
-        notes.append(ColumnNote(sentence, "types", reading.type, doubt, detail))
+        notes.append(ColumnNote(sentence, "types", reading.type, doubt, detail, "text"))
     signs = source.kinds == Kind.MISSING
     if signs.any():
         found = listed([quoted(sign) for sign in sorted(source.where(signs).unique().to_pylist())])
@@ -158,7 +190,7 @@ def _read_column(source: Source, mark: str, mark_in_doubt: bool, overrides: Over
             ColumnNote(f"Read {found} as missing in {{}}.", "types", reading.type, detail=detail)
         )
     if reading.type == "number" and not re.fullmatch(CURRENCY, reading.unit):
-        notes += _blank_codes(values, overrides.codes_missing.get(name))
+        notes += _blank_codes(values, overrides.codes_missing.get(name), preamble)
     if reading.type == "number" and not forced and _may_be_day_numbers(name, values):
         sentence = f"Kept {{}} as numbers. Change the type to date if they are {DAY_NUMBERS}."
         notes.append(ColumnNote(sentence, "types", "number"))
@@ -189,22 +221,28 @@ def _fits(cells: pa.Array, failed: Mask) -> bool:
 
 
 def _is_compact(cells: pa.Array) -> bool:
-    """Whether every cell is a date such as 20240131."""
+    """Whether every cell is a date such as 20240131 or 202401."""
     first = cells[0].as_py() if len(cells) else ""
     return bool(re.fullmatch(COMPACT_DAY, first) and matches(cells, COMPACT_DAY).all())
 
 
 def _as_numbers(
-    cells: pa.Array, plain: Vector, found_mark: str, in_doubt: bool, chosen_mark: str | None
+    cells: pa.Array, plain: Vector, found_mark: str, in_doubt: bool, name: str, overrides: Overrides
 ) -> Reading:
+    chosen_mark = overrides.decimal.get(name)
     mark, doubt = chosen_mark or found_mark or ".", in_doubt and not chosen_mark
     text, adorned = characters(cells), cells.filter(np.isnan(plain))
     has_bare = bool(np.any(plain[~np.isnan(plain)])) if len(adorned) else False
     notes = []
-    if len(adorned) and (expanded := with_exponents(cells)) is not None:
-        cells = expanded
-        sentence = "Read K, M and B as thousand, million and billion in {}."
-        notes.append(ColumnNote(sentence, "types", "number"))
+    is_settled = name in overrides.types
+    if len(adorned) and (verdict := are_multiples(cells, plain)):
+        multiply, is_settled = overrides.multiples.get(name, verdict[0]), True
+        cells = with_exponents(cells) if multiply else cells
+        meaning = "thousand, million, billion or trillion" if multiply else "a unit"
+        sentence = f"Read a last K, M, B or T as {meaning} in {{}}."
+        if unsure := verdict[1] and name not in overrides.multiples:
+            sentence += " Some cells have no letter, and the other meaning would fit too."
+        notes.append(ColumnNote(sentence, "multiples", multiply, unsure))
     if len(adorned) and (usual := respelled(cells)) != cells:
         row = pc.index(pc.equal(usual, cells), False).as_py()
         detail = f" ({quoted(cells[row].as_py())} as {usual[row].as_py()}, for example)"
@@ -226,9 +264,9 @@ def _as_numbers(
         notes.append(ColumnNote(sentence, "decimal", mark, doubt))
     if unit:
         sentence = f"Took {quoted(unit)} as the unit, and kept the numbers as written, in {{}}."
-        if is_partial := has_bare and not re.fullmatch(CURRENCY, unit):
+        if is_partial := has_bare and not is_settled and not re.fullmatch(CURRENCY, unit):
             sentence += " Some cells do not show it, and may be in another."
-        notes.append(ColumnNote(sentence, "types", "number", is_partial))
+        notes.append(ColumnNote(sentence, "types", "number", is_partial, instead="text"))
     if len(adorned) and matches(adorned, f".*\\d ?{FLAG}").any():
         sentence = "Kept the numbers that have a footnote mark, such as *, in {}."
         notes.append(ColumnNote(sentence, "types", "number"))
@@ -237,16 +275,21 @@ def _as_numbers(
     return Reading("number", values, notes, unit)
 
 
-def _as_dates(cells: pa.Array, order: str | None) -> Reading:
-    dates = parse_dates(cells, order)
-    if dates.order is None:
-        return Reading("date", dates.values, [ColumnNote("Read {} as dates.", "types", "date")])
-    sentence = f"Read {{}} as dates with the {dates.order} first."
-    if dates.doubt:
-        sentence += " Another order would fit too."
-    return Reading(
-        "date", dates.values, [ColumnNote(sentence, "date_order", dates.order, dates.doubt)]
-    )
+def _as_dates(cells: pa.Array, name: str, overrides: Overrides) -> Reading:
+    dates = parse_dates(cells, overrides.date_order.get(name), overrides.century.get(name))
+    if dates.order:
+        sentence = f"Read {{}} as dates with the {dates.order} first."
+        sentence += " Another order would fit too." * dates.doubt
+        notes = [ColumnNote(sentence, "date_order", dates.order, dates.doubt)]
+    else:
+        is_plain = name in overrides.types or DATE_NAME.search(name)
+        doubt = not is_plain and bool(matches(cells[:1], r"\d{6}").any())
+        sentence = "Read {} as dates." + " Six digits could be a plain number too." * doubt
+        notes = [ColumnNote(sentence, "types", "date", doubt, instead="number")]
+    if start := dates.century:
+        sentence = f"Read two-digit years as {start} to {start + 99} in {{}}."
+        notes.append(ColumnNote(sentence, "century", start, name not in overrides.century))
+    return Reading("date", dates.values, notes)
 
 
 def _as_clock(cells: pa.Array, plain: Vector) -> Reading:
@@ -281,16 +324,22 @@ def _as_text(source: Source, overrides: Overrides) -> Reading:
     return Reading("text", pd.array(pc.if_else(gaps, None, source.cells), dtype="str"), notes)
 
 
-def _blank_codes(values: Vector, chosen: bool | None) -> list[ColumnNote]:
+def _blank_codes(values: Vector, chosen: bool | None, preamble: str) -> list[ColumnNote]:
+    """Either way it is a doubt, unless the text above the table declares the code."""
+    groups = defaultdict(list)
+    for code, is_likely in find_codes(values).items():
+        named = rf"(?<![-\d.]){re.escape(spelled(code))}(?!\.?\d)"
+        is_declared = re.search(rf"(?i)missing.{{0,80}}{named}|{named}.{{0,40}}missing", preamble)
+        is_missing = bool(is_likely or is_declared) if chosen is None else chosen
+        groups[is_missing, chosen is None and not is_declared].append(code)
     notes = []
-    for code, is_plain in find_codes(values).items():
-        rows, is_missing = values == code, is_plain if chosen is None else chosen
+    for (is_missing, doubt), codes in groups.items():
+        rows, named = np.isin(values, codes), listed([*map(spelled, sorted(codes))])
         if is_missing:
             values[rows] = np.nan
-            sentence = f"Read {spelled(code)} as missing in {{}}."
+            sentence = f"Read {named} as missing in {{}}."
         else:
-            sentence = f"Kept {spelled(code)} as a number in {{}}, though it may mean missing."
+            sentence = f"Kept {named} in {{}}, though such a number may mean missing."
         detail = f" ({counted(int(rows.sum()), 'row')})"
-        doubt = chosen is None and not is_plain
         notes.append(ColumnNote(sentence, "codes_missing", is_missing, doubt, detail))
     return notes

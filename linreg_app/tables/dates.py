@@ -1,7 +1,7 @@
 """A column of dates, or of times on a clock."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -23,11 +23,11 @@ from linreg_app.tables.cells import (
     matches,
     spread,
 )
-from linreg_app.tables.table import Vector
+from linreg_app.tables.table import Mask, Vector
 
 Moments = NDArray[np.datetime64]
 
-COMPACT_DAY = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
+COMPACT_DAY = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])?"  # Or a month.
 # Spellings are first reduced to numbers and three-letter months, with a space between them.
 _WORD_REWRITES = [
     (r"^(Q\d).(\d{4})$", r"\2\1"),
@@ -36,9 +36,10 @@ _WORD_REWRITES = [
     (" de ", " "),
     *((rf"(^|\PL)(?i:{names})(\PL|$)", rf"\1 {month} \2") for month, names in MONTHS.items()),
 ]
-_REWRITES = [(r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3"), (r"[-/., 年月日]+", " ")]
+_REWRITES = [(r"^(\d{4})(\d\d)(\d\d)?$", r"\1 \2 \3"), (r"[-/., 年月日]+", " ")]
 _IN_ONE_ORDER = ["%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y"]
 _IN_ONE_ORDER += ["%Y %m", "%m %Y", "%b %Y", "%Y %b", "%b %y"]
+CENTURIES = (1930, 1950, 1900, 2000)  # Where the hundred two-digit years may start.
 _ORDERS = {"day": ["%d %m %Y", "%d %m %y"], "month": ["%m %d %Y", "%m %d %y"], "year": ["%y %m %d"]}
 
 
@@ -47,9 +48,10 @@ class Dates:
     values: Moments
     order: str | None = None  # Which part comes first; None if the spelling leaves no choice.
     doubt: bool = False
+    century: int | None = None  # Where two-digit years start, if another start is as likely.
 
 
-def parse_dates(cells: pa.Array, order: str | None) -> Dates:
+def parse_dates(cells: pa.Array, order: str | None, century: int | None) -> Dates:
     """NaT for a cell that is no date. Times with an offset are moved to UTC."""
     try:
         spread(cells, 20).cast(pa.timestamp("us"))  # A cast is slow to fail.
@@ -61,18 +63,18 @@ def parse_dates(cells: pa.Array, order: str | None) -> Dates:
     days, times = (part.dictionary_encode() for part in parts)
     (spellings,) = _groups(days.dictionary, f"(?:{WEEKDAY})?(?P<day>{CALENDAR_DAY}|{COMPACT_DAY})")
     clocks, zones = _groups(times.dictionary, f"{BEFORE_CLOCK}(?P<clock>{CLOCK})(?P<zone>{ZONE})")
-    dates = _parse_days(spellings, order)
+    dates = _parse_days(spellings, order, century)
     seconds = clock_seconds(clocks) - _offset_seconds(zones)
     seconds = np.where(is_filled(times.dictionary), seconds, 0)[times.indices]
     values = dates.values[days.indices] + (seconds * 1e6).round().astype("timedelta64[us]")
-    return Dates(values, dates.order, dates.doubt)
+    return replace(dates, values=values)
 
 
 def _groups(cells: pa.Array, pattern: str) -> list[pa.Array]:
     return [part.fill_null("") for part in pc.extract_regex(cells, f"^{pattern}$").flatten()]
 
 
-def _parse_days(spellings: pa.Array, order: str | None) -> Dates:
+def _parse_days(spellings: pa.Array, order: str | None, century: int | None) -> Dates:
     dotted_or_padded = matches(spellings, r"\d+\..*|\d\d.\d\d.\d+|").all()
     if _lack_a_year(spellings):
         return Dates(np.full(len(spellings), np.datetime64("NaT", "us")))
@@ -81,12 +83,16 @@ def _parse_days(spellings: pa.Array, order: str | None) -> Dates:
         spellings = pc.replace_substring_regex(spellings, pattern, replacement)
     words = pc.ascii_trim_whitespace(spellings)
     plain = _try_formats(words, _IN_ONE_ORDER, np.full(len(words), np.datetime64("NaT", "us")))
-    by_order = {name: _try_formats(words, formats, plain) for name, formats in _ORDERS.items()}
+    is_short = ~matches(words, r".*\d{4}.*")
+    by_order, centuries = {}, {}
+    for name, formats in _ORDERS.items():
+        values = _try_formats(words, formats, plain)
+        by_order[name], centuries[name] = _settle_century(values, is_short, century)
     n_unread = {name: np.isnat(values).sum() for name, values in by_order.items()}
     if min(n_unread.values()) == np.isnat(plain).sum():
-        return Dates(plain)
+        return Dates(by_order["day"], century=centuries["day"])
     if order is not None:
-        return Dates(by_order[order], order)
+        return Dates(by_order[order], order, century=centuries[order])
     # 24-01-31 is rare, so the year goes first only if that makes a much closer run of dates.
     lengths = {name: _length_if_sorted(values) for name, values in by_order.items()}
     is_run = len(words) > 3 and lengths["year"] < 100 * len(words)
@@ -99,7 +105,7 @@ def _parse_days(spellings: pa.Array, order: str | None) -> Dates:
         fitting, key=lambda name: (name != "year", _unevenness(by_order[name]), name != habit)
     )
     same = (np.array_equal(by_order[name], by_order[order], equal_nan=True) for name in fitting)
-    return Dates(by_order[order], order, doubt=not all(same))
+    return Dates(by_order[order], order, not all(same), centuries[order])
 
 
 def _lack_a_year(spellings: pa.Array) -> bool:
@@ -128,20 +134,23 @@ def _try_formats(words: pa.Array, formats: list[str], known: Moments) -> Moments
             parsed = pd.to_datetime(
                 pd.Series(words.filter(unread), dtype="str"), format=spelling, errors="coerce"
             )
-            if "%y" in spelling:
-                parsed = _settle_century(parsed)
             values[unread] = parsed.to_numpy("datetime64[us]")
     return values
 
 
-def _settle_century(dates: pd.Series) -> pd.Series:
-    """65 is 1965 and 30 is 2030, but years that run on across 50 stay in one piece."""
-    years, cut = np.unique(dates.dropna().dt.year % 100), 50
-    if ((years >= 40) & (years < 50)).any() and ((years >= 50) & (years < 60)).any():
-        early = np.r_[0, years[years < 50]]
-        cut = early[np.diff(early).argmax() + 1]
-    is_too_late = (dates.dt.year >= 2000) & (dates.dt.year % 100 >= cut)
-    return dates.mask(is_too_late, dates - pd.DateOffset(years=100))
+def _settle_century(
+    values: Moments, is_short: Mask, chosen: int | None
+) -> tuple[Moments, int | None]:
+    """65 is 1965 and 24 is 2024. With 30 to 49 in doubt, the years keep as close as they can."""
+    rows = is_short & ~np.isnat(values)
+    months = values[rows].astype("datetime64[M]")
+    years = months.astype(int) // 12 + 1970
+    if chosen is None and np.any((years % 100 >= 30) & (years % 100 < 50)):
+        chosen = min(CENTURIES, key=lambda start: np.ptp((years - start) % 100))
+    start, moved = chosen or 1950, values.copy()
+    shift = 12 * (start + (years - start) % 100 - years)
+    moved[rows] = months + shift.astype("timedelta64[M]") + (values[rows] - months)
+    return moved, chosen
 
 
 def first_years(cells: pa.Array) -> Vector | None:
@@ -170,7 +179,7 @@ def from_day_numbers(days: Vector) -> Moments:
 
 def clock_seconds(cells: pa.Array) -> Vector:
     """h:mm or h:mm:ss as seconds since midnight, and NaN for anything else."""
-    pattern = r"^(?P<h>\d{1,3}):(?P<m>[0-5]\d(?:[.,]\d+)?)(?::(?P<s>\d\d(?:[.,]\d+)?))?"
+    pattern = r"^(?P<h>\d{1,5}):(?P<m>[0-5]\d(?:[.,]\d+)?)(?::(?P<s>\d\d(?:[.,]\d+)?))?"
     *fields, half = pc.extract_regex(cells, pattern + r"\W?(?P<half>[AaPp]?)\.?[Mm]?\.?$").flatten()
     hours, minutes, seconds = (_to_float(pc.replace_substring(part, ",", ".")) for part in fields)
     half = np.array(pc.ascii_lower(half).fill_null(""))

@@ -35,6 +35,7 @@ class CellGrid:
     lines: Indices  # The line on which each row starts.
     n_fields: Indices  # How many fields each row had before it was padded.
     separator: str  # "" for a sheet.
+    hidden: tuple[int, ...] = ()  # The lines that a sheet does not show.
 
     def row(self, index: int) -> list[str]:
         return [column[index].as_py() for column in self.columns]

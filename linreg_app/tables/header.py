@@ -3,21 +3,24 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, dropwhile, takewhile
 
 import numpy as np
+import pyarrow as pa
 
 from linreg_app.tables.cells import Kind
 from linreg_app.tables.grid import CellGrid
-from linreg_app.tables.layout import Shape, first_row, words_recur
+from linreg_app.tables.layout import Shape
+from linreg_app.tables.spaced import PHRASE, WORD
 from linreg_app.tables.table import Mask, Overrides
 
 MOST_ROWS = 5
 YEAR = r"(1[89]|20)\d\d"
+NO_RESULT = r"(?i:absent|excused|exempt|sick|refused|withdr\w+|pending|dn[fsq]|tb[acd]|not \w+)"
 BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|<[a-z]{3,4}>")  # The last is a tibble's type.
 UNIT = re.compile(
     r"[kMGcmµμunhd]?(m|g|s|[lL]|V|A|W|Wh|J|N|Pa|Hz|K|M|mol|bar|Ω)[²³23]?|.*[%°$€£²³].{0,4}|"
-    r"\w{1,4}/\w{1,4}(\^?\d)?|[CFht-]|(?i:deg ?[cf]?|pp[mb]|min|secs?|hrs?|yrs?|in|ft|lbs?|oz|mph|"
+    r"\w{1,4}/\w{1,4}(\^?\d)?|[CFht]|(?i:deg ?[cf]?|pp[mb]|min|secs?|hrs?|yrs?|in|ft|lbs?|oz|mph|"
     r"rpm|bpm|psi|k?cal|db|usd|eur|gbp|mmhg|units?|percent|counts?|(second|minute|hour|day|week|"
     r"month|year|metre|meter|gram|degree|dollar|mile|volt|thousand|million)s)"
 )
@@ -31,37 +34,157 @@ class Header:
     units: list[str]
     row_names: bool | None  # None if the header is as long as the rows.
     doubt: bool  # Whether the names could pass for data.
+    may_be_data: int | None  # A row from which on the header could be data under an earlier one.
 
 
 def find_header(grid: CellGrid, shape: Shape, start: int | None, overrides: Overrides) -> Header:
     """`start` is the first row of data, if the user has chosen it."""
-    first = first_row(grid, shape) if start is None else min(start, first_row(grid, shape))
+    first = min(_first_row(grid, shape), len(grid.lines) if start is None else start)
     body = grid.kinds[first : max(first, shape.anchor) + 200]
     needs_name = 2 * np.count_nonzero(body, axis=0) > np.count_nonzero(body.any(axis=1))
     above = np.flatnonzero((grid.kinds[:first] >= Kind.TEXT).any(axis=1))[::-1].tolist()
+    retyped = _retyped(grid, above[0], grid.n_fields[shape.anchor]) if above else None
     rows = _header_rows(grid, above, needs_name)
+    if retyped and not rows:
+        rows = above[:1]
 
     wanted = overrides.header_rows
     can_move = first != start and wanted != 0 and first + 1 < len(grid.lines)
     doubt = False
-    if can_move and ((wanted and not rows) or _reads_as_names(grid, shape, first, bool(rows))):
+    is_named = bool(rows and grid.kinds[first, 0] and _could_name(grid, shape, rows[-1]))
+    if (
+        can_move
+        and not is_named
+        and ((wanted and not rows) or _reads_as_names(grid, shape, first, bool(rows)))
+    ):
         is_from_pandas = grid.row(first)[:2] == ["", "0"]
         doubt = not (rows or is_from_pandas) and _passes_for_data(grid, shape, first, ranges=3)
-        above, first = [first, *above], first + 1
+        above, first, retyped = [first, *above], first + 1, None
         rows = _header_rows(grid, above, needs_name) or above[:1]
     if wanted is not None:
         rows = above[:wanted][::-1]
 
     texts = [_clean(grid.row(row)) for row in rows]
     row_names, width = None, grid.n_fields[shape.anchor]
-    if rows and grid.n_fields[rows].max() == width - 1 and needs_name[width - 1 : width].any():
+    if retyped and len(rows) == 1:
+        texts = [_clean(retyped + [""] * (len(grid.columns) - width))]
+    elif rows and grid.n_fields[rows].max() == width - 1 and needs_name[width - 1 : width].any():
         labels = grid.columns[0][first : first + 20].to_pylist()
         row_names = overrides.row_names
         if row_names is None:
             row_names = len(set(labels)) == len(labels)
         if row_names:
             texts = [["", *cells[:-1]] for cells in texts]
-    return Header(rows, start or first, *_join(texts, len(grid.columns)), row_names, doubt)
+    names, units = _join(texts, len(grid.columns))
+    earlier = _under_earlier_names(grid, shape, first) if wanted is None else None
+    return Header(rows, start or first, names, units, row_names, doubt, earlier)
+
+
+def _first_row(grid: CellGrid, shape: Shape) -> int:
+    """The row under the header, however little it holds."""
+    top = _lowest_heading(grid, shape)
+    if (
+        top < 0
+        or 2 * shape.n_filled[max(0, top - 2) : top + 1].max() <= shape.n_filled[shape.anchor]
+    ):
+        # With no header to mark the start, a row of one cell is a title.
+        first = top + 1 + int(shape.typical[top + 1 :].argmax())
+        while first > top + 1 and shape.n_filled[first - 1] > 1:
+            first -= 1
+        return first
+    first, *following = (top + 1 + np.flatnonzero(shape.n_filled[top + 1 : shape.anchor + 1]))[:2]
+    # pandas names its index on a line of its own, under the header's empty corner.
+    fills_corner = not grid.kinds[top, grid.kinds[first] > Kind.EMPTY].any()
+    names_index = fills_corner and shape.n_values[following].any()
+    if (
+        following
+        and not shape.n_values[first]
+        and (names_index or _gives_units(grid, shape, first))
+    ):
+        return int(following[0])
+    return int(first)
+
+
+def _lowest_heading(grid: CellGrid, shape: Shape) -> int:
+    """Go up from the anchor to the header, past its repeats and past rows such as "Ann, absent"."""
+    heading, full = shape.heading, 2 * shape.n_filled[: shape.anchor] > shape.n_filled[shape.anchor]
+    headings = np.flatnonzero(heading[: shape.anchor]).tolist()
+    texts = list(
+        zip(
+            *(cells.take(pa.array(headings, pa.int64())).to_pylist() for cells in grid.columns),
+            strict=True,
+        )
+    )
+    earliest = dict(zip(texts[::-1], headings[::-1], strict=True))
+    for row in sorted(earliest.values(), reverse=True):
+        above = row - 1 - int(heading[:row][::-1].argmin()) if row else 0
+        if shape.typical[above] and above > headings[0] and not _is_remark(grid, above):
+            continue  # It stands among the data.
+        if _gives_units(grid, shape, row) or not full[:row].any():
+            return row
+        # Under a name for every column, only units or other names can continue the header.
+        is_named = any(
+            grid.kinds[upper, shape.kinds > Kind.EMPTY].all() and _could_name(grid, shape, upper)
+            for upper in _rows_above(shape, row)
+        )
+        if not (_holds_data(grid, row) or (is_named and not _could_name(grid, shape, row))):
+            return row
+    return -1
+
+
+def _rows_above(shape: Shape, row: int) -> list[int]:
+    """The few that reach down to this row with no blank line between, from the top."""
+    return [*takewhile(lambda upper: shape.n_filled[upper], range(row)[::-1][: 2 * MOST_ROWS])][
+        ::-1
+    ]
+
+
+def _over_values(grid: CellGrid, shape: Shape, row: int) -> list[str]:
+    return [*compress(grid.row(row), shape.kinds >= Kind.NUMBER)]
+
+
+def _gives_units(grid: CellGrid, shape: Shape, row: int) -> bool:
+    return bool(shape.n_words[row]) and _is_units(_over_values(grid, shape, row))
+
+
+def _is_remark(grid: CellGrid, row: int) -> bool:
+    return bool(re.fullmatch("#.*|.*:", grid.columns[0][row].as_py()))
+
+
+def _could_name(grid: CellGrid, shape: Shape, row: int) -> bool:
+    """Whether the row has a different word over each column of values."""
+    if shape.n_words[row] < np.count_nonzero(shape.kinds >= Kind.NUMBER) or _is_remark(grid, row):
+        return False
+    return len(set(_over_values(grid, shape, row))) == int(shape.n_words[row])
+
+
+def _holds_data(grid: CellGrid, row: int) -> bool:
+    """Whether a word says that there is no result, or recurs in its column as names do not."""
+    columns = [grid.columns[at] for at in np.flatnonzero(grid.kinds[row] == Kind.TEXT)[:10]]
+    recur = [cells[row].as_py() in cells[row + 1 : row + 100].to_pylist() for cells in columns]
+    no_result = any(re.fullmatch(NO_RESULT, cells[row].as_py()) for cells in columns)
+    return no_result or (any(recur) and not all(recur))  # All recur when a header is repeated.
+
+
+def _under_earlier_names(grid: CellGrid, shape: Shape, first: int) -> int | None:
+    """Where the data would start if a row further up were the whole header, if they could."""
+    lower = [*dropwhile(lambda row: not _could_name(grid, shape, row), _rows_above(shape, first))][
+        1:
+    ]
+    for row in lower:
+        has_label = grid.kinds[row, shape.kinds == Kind.TEXT].any()
+        if not _gives_units(grid, shape, row) and (has_label or not _could_name(grid, shape, row)):
+            return row
+    return None
+
+
+def _retyped(grid: CellGrid, row: int, width: int) -> list[str] | None:
+    """The names, if they were typed with spaces over columns that have tabs between them."""
+    if grid.separator != "\t" or grid.n_fields[row] >= width:
+        return None
+    line = "\t".join(grid.row(row))
+    patterns = [PHRASE, WORD] if grid.n_fields[row] == 1 else [PHRASE]
+    return next((names for p in patterns if len(names := re.findall(p, line)) == width), None)
 
 
 def _header_rows(grid: CellGrid, above: list[int], needs_name: Mask) -> list[int]:
@@ -91,9 +214,8 @@ def _belongs(grid: CellGrid, row: int, below: list[int], needs_name: Mask) -> bo
     n_needed = int(needs_name.sum())
     if len(own) > len(names) or (_is_units(lower[0]) and 2 * len(own) > n_needed):
         return True
-    is_remark = cells[0].endswith(":") or grid.columns[0][row].as_py().startswith("#")
     is_wider = grid.n_fields[row] > grid.n_fields[below].max()
-    if is_remark or is_wider or (grid.kinds[row] == Kind.DATE).any():
+    if _is_remark(grid, row) or is_wider or (grid.kinds[row] == Kind.DATE).any():
         return False
     has_repeats = len(set(names)) < len(names)
     return has_repeats or (len(set(own)) == n_needed > 2 and grid.kinds[row].max() == Kind.TEXT)
@@ -108,7 +230,7 @@ def _reads_as_names(grid: CellGrid, shape: Shape, row: int, has_rival: bool) -> 
     # An empty corner over a full first column: the row names have no name of their own.
     has_corner = not grid.kinds[row, 0] and grid.kinds[row + 1 : row + 4, 0].all()
     passes = _passes_for_data(grid, shape, row, ranges=1)
-    if has_corner and len(grid.columns) > 2 and not (has_rival or passes or words_recur(grid, row)):
+    if has_corner and len(grid.columns) > 2 and not (has_rival or passes or _holds_data(grid, row)):
         return True
     cells = grid.row(row)
     numbered = [column for column in of_values if re.fullmatch(r"\d{1,9}", cells[column])]
@@ -158,7 +280,7 @@ def _clean(cells: list[str]) -> list[str]:
 
 
 def _is_units(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell]
+    filled = [cell for cell in cells if cell not in ("", "-")]
     n_units = sum(bool(BRACKETED.fullmatch(cell) or UNIT.fullmatch(cell)) for cell in filled)
     return n_units > 0 and 2 * n_units >= len(filled)
 
@@ -177,7 +299,7 @@ def _join(texts: list[list[str]], width: int) -> tuple[list[str], list[str]]:
                 )
             else:
                 units = cells
-        elif not (parts and parts[0][0] and not any(cells[1:])):  # Not the title of a section.
+        else:
             parts.append(list(cells))
     if len(parts) > 1 and sum(map(bool, parts[0])) < sum(map(bool, parts[1])):
         # The name of a group holds for the columns to its right.

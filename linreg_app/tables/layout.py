@@ -1,6 +1,5 @@
 """Where the table is: the longest run of rows of one shape, and all that continues it."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from linreg_app.tables.limits import SPARE_LINES, TableError
 from linreg_app.tables.table import Indices, Mask
 
 NOTE = r"(?is:(data )?(source|note|footnote|quelle|fuente)s? ?:.*|©.*)"
+PROSE = r"(?s:[*†‡#(\[¹²³].*[\pL].*|```|.*: .*|.{60,})"  # No name of a row looks like this.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +25,8 @@ class Shape:
     typical: Mask  # Well filled, and with every value of its column's kind.
 
     @property
-    def plausible(self) -> Mask:
-        """Rows that are data if they stand next to data."""
-        labels_only = (self.n_words == 0) & (self.n_filled > 1)
-        return np.where(self.n_values > 0, self.n_values >= self.n_words, labels_only)
+    def leftmost(self) -> int:
+        return int((self.kinds > Kind.EMPTY).argmax())
 
     @property
     def heading(self) -> Mask:
@@ -102,45 +100,26 @@ def _commonest_kinds(kinds: Kinds) -> Kinds:
     return np.where(counts.any(axis=0), commonest, Kind.EMPTY).astype(np.int8)
 
 
-def first_row(grid: CellGrid, shape: Shape) -> int:
-    """Go up from the anchor to the header, past its repeats and past rows such as "Ann, absent"."""
-    heading = shape.heading
-    headings = np.flatnonzero(heading[: shape.anchor])
-    texts = list(zip(*(cells.take(headings).to_pylist() for cells in grid.columns), strict=True))
-    earliest, n_times = dict(zip(texts[::-1], headings[::-1], strict=True)), Counter(texts)
-    top, has_data = -1, shape.plausible
-    for row, text in zip(headings[::-1], texts[::-1], strict=True):
-        above = row - 1 - int(heading[:row][::-1].argmin()) if row else 0
-        is_setting = grid.columns[0][above].as_py().endswith(":")
-        among_data = shape.typical[above] and above > headings[0] and not is_setting
-        if earliest[text] == row and not among_data:
-            if row and heading[row - 1] and n_times[text] == 1 and words_recur(grid, row):
-                has_data[row] = True
-            else:
-                top = row
-                break
-
-    first = top + 1 + int(shape.typical[top + 1 :].argmax())
-    if top >= 0 and 2 * shape.n_filled[top] > shape.n_filled[shape.anchor]:
-        return top + 1 + int((has_data | shape.typical)[top + 1 :].argmax())
-    # With no header to mark the start, a row of one cell is a title.
-    while first > top + 1 and has_data[first - 1] and shape.n_filled[first - 1] > 1:
-        first -= 1
-    return first
-
-
-def words_recur(grid: CellGrid, row: int) -> bool:
-    """Whether a word of this row comes again in its column, as a label does and a name does not."""
-    recur = [
-        grid.columns[at][row].as_py() in grid.columns[at][row + 1 : row + 100].to_pylist()
-        for at in np.flatnonzero(grid.kinds[row] == Kind.TEXT)[:10]
-    ]
-    return any(recur) and not all(recur)  # All of them do when a header is repeated.
+def footnotes(grid: CellGrid, shape: Shape) -> Mask:
+    """By row. Only the last lines of a file are looked at."""
+    found = np.zeros(len(grid.lines), dtype=bool)
+    foot = np.arange(len(grid.lines))[-SPARE_LINES:]
+    starts = (grid.kinds[foot] > Kind.EMPTY).argmax(axis=1)
+    for column in np.unique(starts):
+        rows = foot[starts == column]
+        cells = grid.columns[column].take(rows)
+        found[rows] = matches(cells, NOTE) | (matches(cells, PROSE) & (shape.n_values[rows] == 0))
+    return found
 
 
 def last_row(grid: CellGrid, shape: Shape, first: int, repeats: Mask) -> int:
     """The last row of data, before any footnotes and before a table with another header."""
-    after_break = np.r_[False, (shape.n_filled <= 1)[:-1] & (shape.n_values == 0)[:-1]]
+    # A blank line or a title makes a break, which lasts until the next row with more in it.
+    rows, is_bare = np.arange(len(grid.lines)), (shape.n_filled <= 1) & (shape.n_values == 0)
+    last_break = np.maximum.accumulate(
+        np.where(is_bare & (shape.n_filled == shape.n_words), rows, -1)
+    )
+    after_break = np.r_[False, (last_break > np.maximum.accumulate(rows * ~is_bare))[:-1]]
     end = len(grid.lines)
     for row in np.flatnonzero(shape.heading & after_break & ~repeats)[:200]:
         if row > max(first, shape.anchor) and len(shape.kinds) > 1:
@@ -149,13 +128,9 @@ def last_row(grid: CellGrid, shape: Shape, first: int, repeats: Mask) -> int:
                 end = row
                 break
     is_stub = after_break & (grid.n_fields < grid.n_fields[shape.anchor] - 1)
-    is_note = matches(grid.columns[0][-SPARE_LINES:], NOTE)
-    is_stub[-len(is_note) :] |= is_note
-    sure = (shape.typical | ((shape.n_values > 0) & (shape.n_words == 0))) & ~is_stub
-    last = max(first, end - 1 - int(sure[:end][::-1].argmax()))
-    continues = shape.plausible & ~is_stub
-    if shape.kinds[0] >= Kind.NUMBER:  # A word where the first value should be labels a result.
-        continues[last:end] &= ~matches(grid.columns[0][last:end], r"\pL[^\d]*") | (
-            grid.kinds[last:end, 0] == Kind.MISSING
-        )
+    is_stub |= footnotes(grid, shape)
+    sure = (shape.n_values > 0) & (shape.n_words == 0) & ~is_stub
+    last = max(first, end - 1 - int((sure | (rows == shape.anchor))[:end][::-1].argmax()))
+    # Whatever follows without a break is a row too, however little it holds.
+    continues = (shape.n_filled > 0) & ~is_stub
     return last + int(np.r_[continues[last + 1 : end], False].argmin())

@@ -29,6 +29,14 @@ def offering(sheets: tuple[str, ...]) -> Iterator[None]:
         raise
 
 
+def check_bytes(n_bytes: int, subject: str) -> None:
+    if n_bytes > MAX_BYTES:
+        raise TableError(
+            f"{subject} is larger than {MAX_BYTES // MEGABYTE} MB, which is the limit. "
+            "Save the rows and columns that you need as a new file."
+        )
+
+
 def check_size(n_rows: int, n_columns: int, spare_rows: int = 0) -> None:
     if n_rows - spare_rows > MAX_ROWS:
         raise TableError(

@@ -17,6 +17,7 @@ from linreg_app.tables.cells import (
     joined,
     matches,
     number,
+    plain_numbers,
     split_lines,
     spread,
 )
@@ -29,7 +30,7 @@ _WITH_UNIT = re.compile(
 )
 # A mark that is the only one, and has three digits after it, could be either.
 _EITHER_MARK = r"\D*[1-9]\d{0,2}[.,]\d{3}(?:[^\d.,eE]\D*)?"
-_EXPONENTS = {"kK": "e3", "M": "e6", "B": "e9"}
+_EXPONENTS = {"kK": "e3", "M": "e6", "B": "e9", "T": "e12"}
 _RESPELLINGS = {
     rf"(\d){patterns.TIMES_TEN}": r"\1e",
     rf"(\d)(?:{patterns.MARGIN}|{patterns.NO_CENTS})$": r"\1",
@@ -71,18 +72,28 @@ def likelier_mark(columns: list[pa.Array], separator: str) -> tuple[str, bool]:
     return ".", (not grouped if has_commas else grouped and separator != ",")
 
 
-def with_exponents(cells: pa.Array) -> pa.Array | None:
-    """1.2K and 3M as 1.2e3 and 3e6, unless one letter throughout, on no money, is a unit."""
-    sample = spread(cells, SAMPLE_CELLS).to_pylist()
-    endings = Counter(cell[-1] for cell in sample if cell[-2:-1] != " ")
-    n_short = sum(endings[letter] for letter in "".join(_EXPONENTS))
-    n_capitals = sum(n for letter, n in endings.items() if letter.isupper() or letter == "k")
-    are_labels = 10 * n_short < 9 * n_capitals  # Beside 7A, 7B is a label.
-    is_unit = len(endings) < 2 and not re.match(patterns.CURRENCY, sample[0])
-    if not n_short or 5 * n_short < endings.total() or are_labels or is_unit:
+def are_multiples(cells: pa.Array, plain: Vector) -> tuple[bool, bool] | None:
+    """Whether K, M, B and T multiply, and whether that is in doubt. None if no cell has one."""
+    adorned = cells.filter(np.isnan(plain))
+    lettered = adorned.filter(matches(adorned, r".*\d ?[A-Zk]"))
+    short = lettered.filter(matches(lettered, f".*[{''.join(_EXPONENTS)}]"))
+    if not len(short) or 10 * len(short) < 9 * len(lettered):  # Beside 7A, 7B is a label.
         return None
+    letters = pc.ascii_upper(pc.utf8_slice_codeunits(short, -1)).unique()
+    if len(letters) > 1 or _occurs(short, patterns.CURRENCY):
+        return True, False
+    bare = plain[np.abs(plain) > 0]
+    if not len(bare):  # One letter throughout is a unit, and the numbers stay as written.
+        return False, False
+    # 1.2K beside 950 is likelier a thousand, and 300K beside 320 a unit.
+    written = plain_numbers(pc.ascii_rtrim(short, " " + "".join(_EXPONENTS)))
+    return bool(np.mean(3 * np.abs(written) < np.median(np.abs(bare))) > 0.5), True
+
+
+def with_exponents(cells: pa.Array) -> pa.Array:
+    """1.2K and 3M as 1.2e3 and 3e6."""
     for letters, exponent in _EXPONENTS.items():
-        cells = pc.replace_substring_regex(cells, rf"(\d)[{letters}]$", rf"\1{exponent}")
+        cells = pc.replace_substring_regex(cells, rf"(\d) ?[{letters}]$", rf"\1{exponent}")
     return cells
 
 
@@ -120,6 +131,7 @@ def read_numbers(cells: pa.Array, plain: Vector, decimal: str) -> tuple[Vector, 
     if thousands.encode() in characters(cells):
         unread |= as_mask(pc.match_substring(cells, thousands))
     if unread.any():
+        values = plain.copy()
         unit = _common_unit(cells) or _currency(cells.filter(unread))
         values[unread] = _parse(cells.filter(unread), decimal, unit)
     values[np.isinf(values)] = np.nan

@@ -19,6 +19,7 @@ Vector = NDArray[np.float64]
 class Overrides:
     """The keywords of `read_table`. Whatever is not given is worked out from the file."""
 
+    member: str | None = None  # Of a zip archive.
     sheet: str | None = None
     encoding: str | None = None
     separator: str | None = None  # One character; " " stands for any run of spaces and tabs.
@@ -26,11 +27,15 @@ class Overrides:
     last_line: int | None = None
     header_rows: int | None = None
     row_names: bool | None = None  # Whether the header leaves out a first column.
-    keep_odd_rows: bool = False  # Totals, comments and rows with too many or too few cells.
+    keep_odd_rows: bool | None = None  # Totals, comments and rows with too many or too few cells.
+    keep_hidden_rows: bool | None = None
+    value_labels: bool = True  # Whether Stata's and SPSS's codes are read as their labels.
     # By column name:
     types: Mapping[str, ColumnType] = field(default_factory=dict)
     decimal: Mapping[str, str] = field(default_factory=dict)
     date_order: Mapping[str, str] = field(default_factory=dict)  # "day", "month" or "year" first.
+    century: Mapping[str, int] = field(default_factory=dict)  # Where two-digit years start.
+    multiples: Mapping[str, bool] = field(default_factory=dict)  # Whether 5K is 5,000.
     codes_missing: Mapping[str, bool] = field(default_factory=dict)
 
 
@@ -43,8 +48,17 @@ class Decision:
     value: Setting
     columns: tuple[str, ...] = ()
     doubt: bool = False
-    # The other readings: each value of the option, with a short label. A doubt has at least one.
-    others: Mapping[Setting, str] = field(default_factory=dict, hash=False)
+    # Values of the option that are worth offering, each with a short label.
+    readings: Mapping[Any, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def label(self) -> str:
+        return self.readings.get(self.value, str(self.value))
+
+    @property
+    def others(self) -> dict[Setting, str]:
+        """The readings that were not taken."""
+        return {value: label for value, label in self.readings.items() if value != self.value}
 
     def changed(self, overrides: Mapping[str, Any], value: Setting) -> dict[str, Any]:
         """The keywords of `read_table` that read the file as before, but for this decision."""

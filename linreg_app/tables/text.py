@@ -1,34 +1,32 @@
-"""A text file to a grid: its encoding, its separator and its line numbers."""
+"""A text file to a grid: its separator and its line numbers."""
 
 import csv
 import io
 import re
-from codecs import BOM_UTF8
 from collections import Counter
 from itertools import chain
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_app.tables.cells import Kind, classify, is_filled, joined, matches, split_lines, spread
+from linreg_app.tables.encoding import ENCODINGS as ENCODINGS
 from linreg_app.tables.grid import CellGrid, grid_of_text
 from linreg_app.tables.limits import MAX_COLUMNS, SPARE_LINES, TableError, check_size
 from linreg_app.tables.spaced import spaces_to_tabs
-from linreg_app.tables.table import Decision, Overrides
+from linreg_app.tables.table import Decision
 from linreg_app.tables.wording import quoted
 
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 # The rarer a character is inside cells, the earlier it stands.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 SAMPLE_LINES = 120
 SAMPLE_CHARACTERS = 2_000  # Of each line: enough to tell the separator, however wide the table is.
-NOT_A_TABLE = "Save the table from your spreadsheet as CSV or .xlsx, or copy its cells and paste."
 
 
-def read_text(content: bytes, overrides: Overrides) -> tuple[CellGrid, list[Decision]]:
-    text, encoding = _decode(content, overrides.encoding)
+def read_text(text: bytes, chosen: str | None) -> tuple[CellGrid, list[Decision]]:
+    """`text` is UTF-8, and `chosen` is the separator if the user gave one."""
+    text = _with_line_feeds(text)
     declared = re.match(rb'"?sep=([\t -~])"?[,;\t ]*\n', text)
     if declared:
         text = text[declared.end() - 1 :]
@@ -43,19 +41,17 @@ def read_text(content: bytes, overrides: Overrides) -> tuple[CellGrid, list[Deci
     check_size(max(n_filled, n_lines // 2), 1, SPARE_LINES)
 
     sample = _sample(text)
-    separator = overrides.separator or (declared[1].decode() if declared else _separator(sample))
-    if separator == "\t" and not overrides.separator and _is_padded_with_tabs(sample):
+    separator = chosen or (declared[1].decode() if declared else _separator(sample))
+    if separator == "\t" and not chosen and _is_padded_with_tabs(sample):
         text = re.sub(rb"\t\t+", b"\t", text)
         sample = _sample(text)
     text, width = spaces_to_tabs(text) if separator == " " else _tidy(text, sample, separator)
     check_size(n_filled, width, SPARE_LINES)
 
-    encoding_name = ENCODINGS.get(encoding, encoding)
-    separator_name = SEPARATORS.get(separator, quoted(separator))
-    return grid_of_text(text, separator, width, n_lines), [
-        Decision(f"Read the text as {encoding_name}.", "encoding", encoding),
-        Decision(f"Split the columns at {separator_name}.", "separator", separator),
-    ]
+    sentence = f"Split the columns at {SEPARATORS.get(separator, quoted(separator))}."
+    readings = {mark: name.capitalize() for mark, name in SEPARATORS.items()}
+    decision = Decision(sentence, "separator", separator, readings=readings)
+    return grid_of_text(text, separator, width, n_lines), [decision]
 
 
 def packed_lines(grid: CellGrid) -> bytes | None:
@@ -69,27 +65,12 @@ def packed_lines(grid: CellGrid) -> bytes | None:
     return b"\n" * int(grid.lines[0] - 1) + joined(cells)
 
 
-def _decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8, with every line ended by a line feed."""
-    candidates = [encoding] if encoding else list(ENCODINGS)
-    # A table has too little prose to be scored as language, and the scores can prefer "â‚¬" to "€".
-    # So every encoding that fits is let through, and the earliest in the list wins.
-    fitting = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=10)
-    best = min(fitting, key=lambda match: match.encoding == "cp1252", default=None)
-    text = content if best is None or best.encoding == "utf_8" else str(best).encode()
-    text = text.removeprefix(BOM_UTF8).rstrip(b"\0\x1a")
-    if best is None or b"\0" in text:
-        known = "that encoding" if encoding else "UTF-8, UTF-16 or Windows-1252"
-        raise TableError(f"The file is not a workbook, nor text in {known}. {NOT_A_TABLE}")
-    if re.match(
-        rb'\s*(%PDF|\{\\rtf|<[!?a-zA-Z][^\n]*>\s*[<\n]|(\[\s*)?\{\s*"|\[\s*\[)', text[:999]
-    ):
-        raise TableError(f"This is a document, a web page or JSON, and not a table. {NOT_A_TABLE}")
+def _with_line_feeds(text: bytes) -> bytes:
     if b"\r" in text:  # A carriage return ends a line by itself only if no line feed follows.
         text = text.replace(b"\r\n", b"\n")
         if b"\r" in text:
             text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return text if text.endswith(b"\n") else text + b"\n", best.encoding
+    return text if text.endswith(b"\n") else text + b"\n"
 
 
 def _sample(text: bytes) -> pa.Array:

@@ -50,3 +50,16 @@ def test_a_sum_that_holds_only_up_to_rounding_is_a_giveaway():
 def test_levels_spelt_nearly_alike_are_named():
     (advice,) = advise(table(NOISE, sex=["Male", "male", "Female"] * 10))
     assert "“Male” and “male” count as different levels" in advice
+
+
+def test_categories_that_share_one_rare_row_are_told_by_those_levels():
+    wiring = ["old", "new"] * 14 + ["new", "bare"]
+    for cellar in ["dry"] * 29 + ["wet"], ["dry"] * 15 + ["damp"] * 14 + ["wet"]:
+        (advice,) = advise(table(NOISE, wiring=wiring, cellar=cellar))
+        assert advice.startswith("“wet” in “cellar” and “bare” in “wiring” mark the same row.")
+
+
+def test_a_category_that_groups_another_follows_from_it():
+    town, land = [*"abcdef"] * 5, [*"pppqqq"] * 5
+    assert advise(table(NOISE, town=town, land=land))[0].startswith("“land” follows from “town”.")
+    assert advise(table(NOISE, land=land, town=town))[0].startswith("Some levels of “town” follow")

@@ -5,6 +5,7 @@ import pytest
 
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Holdout
+from linreg_app.datasets.roles import is_uncertainty
 from linreg_app.datasets.selection import select, suggest
 from linreg_app.tables import TableError, read_table
 from linreg_core import least_squares
@@ -160,3 +161,65 @@ def test_a_short_experiments_trial_number_is_no_feature():
     table = read_table(b"Trial,mass,length\n1,10,5.2\n2,25,6.1\n3,30,6.3\n4,50,7.9\n", "s.csv")
     target, features = suggest(table)
     assert (target, list(features)) == ("length", ["mass"])
+
+
+def test_rows_used_and_rows_left_out_add_up_to_the_files():
+    table = read("name,x,y / Al,1,2 / Bo,,3 / name,x,y / Cy,3,7 / Di,4,8 / Total,8,20")
+    selection = select(table, "mine", "y", ["x"])
+    assert table.frame["name"][selection.rows].tolist() == ["Al", "Cy", "Di"]
+    assert (selection.dataset.n_rows, selection.n_left_out, table.n_data_rows) == (3, 3, 6)
+
+
+@pytest.mark.parametrize(
+    ("last", "n_values", "target"),
+    [("quality", 6, "quality"), ("smoker", 2, "alcohol"), ("batch", 6, "alcohol")],
+)
+def test_a_last_column_with_few_values_is_the_target_unless_it_is_a_group(last, n_values, target):
+    rows = [f"{n * 7 % 50 / 9:.2f},{n * 11 % 61 / 7:.2f},{n % n_values}" for n in range(60)]
+    assert suggest(read(" / ".join([f"acid,alcohol,{last}", *rows])))[0] == target
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "sigma_y",
+        "y_err",
+        "yerr",
+        "yErr",
+        "± ",
+        "+/- (s)",
+        "std error",
+        "Std. Dev.",
+        "SE",
+        "σT",
+        "T uncertainty (s)",
+        "price_sd",
+        "error",
+    ],
+)
+def test_an_uncertainty_is_neither_feature_nor_target(name):
+    assert suggest(read(f"L,T,{name} / 2,3,0.1 / 5,4,0.3 / 7,9,0.2")) == ("T", ["L"])
+
+
+@pytest.mark.parametrize(
+    "name", ["Length ± 0.1 cm", "Se", "errors", "error rate", "terrain", "semester", "PULSE", "Δx"]
+)
+def test_a_measurement_is_not_taken_for_an_uncertainty(name):
+    assert not is_uncertainty(name)
+
+
+def test_an_error_with_nothing_to_belong_to_is_the_target():
+    assert suggest(read("epoch,error / 1,9 / 2,5 / 3,4")) == ("error", ["epoch"])
+
+
+@pytest.mark.parametrize(
+    ("labels", "features"),
+    [
+        (["Train", "val", "test"], ["x"]),
+        (["train", "bus"], ["x", "s"]),
+        (["test", "dev"], ["x", "s"]),
+    ],
+)
+def test_labels_of_a_split_are_no_feature(labels, features):
+    rows = [f"{n * n},{labels[n % len(labels)]},{n % 5}" for n in range(12)]
+    assert suggest(read(" / ".join(["x,s,y", *rows]))) == ("y", features)

@@ -54,7 +54,6 @@ FORMS_OF_XY = {
     "two files joined": "\ufeffx,y\n1,2.5\n\ufeffx,y\n2,3.5\n4,7\n",
     "sections": "x,y\nMorning,\n1,2.5\n2,3.5\nEvening,\n4,7\n",
     "a total": f"x,y\n{ROWS}Total,13\n",
-    "a total with no label": f"x,y\n{ROWS},13\n",
     "statistics": f"x,y\n{ROWS}\nMean,4.33\nSD,2.36\n",
     "a fit below": f"x,y\n{ROWS}\nslope,1.53\nintercept,0.75\n",
     "a fit just below": f"x,y\n{ROWS}slope,1.53\n",
@@ -229,12 +228,11 @@ def doubts(text):
     [
         "x\t\ty\n1\t2.5\n2\t\t3.5\n4\t7\n",
         "x,y\n(1),(2)\n" + ROWS,
-        "x,y\n" + ROWS + "\n7,13\n",
         "x,y\n<int>,<dbl>\n" + ROWS,
         "Data: x    y\n      1  2.5\n      2  3.5\n      4  7.0\n",
     ],
 )
-def test_padding_numbering_and_unlabelled_totals_are_not_data(text):
+def test_padding_and_numbering_are_not_data(text):
     assert columns(text) == XY
 
 
@@ -244,7 +242,6 @@ def test_padding_numbering_and_unlabelled_totals_are_not_data(text):
         "name x y\nAnn Lee 1 2.5\nBo 2 3.5\nCy 4 7\n",
         "name,x,y\n1,2,3\n" + NAMED_ROWS,
         "name,x,y\nTotal,7,13.1\n" + NAMED_ROWS,
-        "name,x,y\n" + NAMED_ROWS + ",2.333,4.333\n",
     ],
 )
 def test_labelled_rows_come_out_alone(text):
@@ -258,11 +255,6 @@ def test_empty_cells_between_tabs_keep_their_place():
 def test_one_column_that_adds_up_proves_a_total_among_rates():
     text = "s,n,a,b,c\np,10,2,30,41\nq,20,4,35,44\nr,35,9,50,39\nTotal,65,6,42,41\n"
     assert columns(text)["n"] == [10, 20, 35]
-
-
-def test_a_bare_last_row_is_a_total_only_below_four_rows_or_more():
-    assert columns("x,y\n1,2\n2,4\n3,7\n4,8\n10,21\n")["x"] == [1, 2, 3, 4]
-    assert columns("x,y\n10,2\n20,4\n30,6\n60,12\n")["x"] == [10, 20, 30, 60]
 
 
 def test_a_date_and_time_between_spaces_keep_their_header():

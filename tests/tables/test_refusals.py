@@ -1,7 +1,12 @@
 """Whatever is not a usable table gets a message that names the cause."""
 
+import bz2
 import gzip
+import lzma
+import pickle
+import tarfile
 
+import pandas as pd
 import pytest
 
 from linreg_app.tables import TableError, read_table
@@ -14,12 +19,27 @@ REFUSED = {
     "blank": (lambda: b"\xef\xbb\xbf \r\n,,\r\n", "empty"),
     "a header alone": (lambda: b"x,y\n", "No rows of numbers"),
     "prose": (lambda: b"Dear class,\nbring your own data.\n", "No rows of numbers"),
-    "a picture": (lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "CSV or .xlsx"),
-    "PDF": (lambda: b"%PDF-1.4\n1 0 obj\n2 0 obj\n", "not a table"),
-    "JSON": (lambda: b'[\n {\n  "x": 1,\n  "y": 2\n }\n]', "not a table"),
-    "HTML": (lambda: b"<!DOCTYPE html>\n<html>\n<p>404 1</p>", "not a table"),
-    "gzip": (lambda: gzip.compress(TABLE, mtime=0), "CSV or .xlsx"),
-    "zip": (lambda: archive({"a.csv": TABLE}), "Unzip"),
+    "noise": (lambda: bytes(range(256)), "not text"),
+    "a picture": (lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "a picture"),
+    "PDF": (lambda: b"%PDF-1.4\n1 0 obj\n2 0 obj\n", "a PDF"),
+    "JSON": (lambda: b'[\n {\n  "x": 1,\n  "y": 2\n }\n]', "JSON"),
+    "HTML": (lambda: b"<!DOCTYPE html>\n<html>\n<p>404 1</p>", "a web page"),
+    "Word": (lambda: archive({"word/document.xml": "<w/>"}), "a Word document"),
+    "bzip2": (lambda: bz2.compress(TABLE), "a bzip2 archive"),
+    "xz": (lambda: lzma.compress(TABLE), "an xz archive"),
+    "tar.gz": (lambda: gzip.compress(tarfile.TarInfo("a.csv").tobuf()), "a tar archive"),
+    "a pickle": (lambda: pickle.dumps([1, 2]), "a Python pickle"),
+    "R": (lambda: gzip.compress(b"RDX3\nX\n\0\0\0\3"), "an R data file"),
+    "an empty zip": (lambda: archive({}), "holds no file"),
+    "a zip in a zip": (lambda: archive({"a.zip": archive({"a.csv": TABLE})}), "inside an archive"),
+    "half a gzip": (lambda: gzip.compress(TABLE)[:20], "cut short"),
+    "a large gzip": (lambda: gzip.compress(bytes(MAX_BYTES + 1), 1), "Unpacked.* 50 MB"),
+    "a large zip": (lambda: archive({"a.csv": bytes(MAX_BYTES + 1)}), "Unpacked.* 50 MB"),
+    "half a Parquet file": (lambda: pd.DataFrame({"x": [1]}).to_parquet()[:99], "Parquet file is"),
+    "rows of a Parquet file": (
+        lambda: pd.DataFrame({"x": [True] * 2 * MAX_ROWS}).to_parquet(),
+        "more than 1,000,000 rows",
+    ),
     "half a workbook": (lambda: xlsx({"S": [[1, 2]]})[:2000], "damaged"),
     "an open quote": (lambda: b'x,y\n1,2\n"2,4\n3,7\n4,9\n', "Row 3 opens a quotation"),
     "an open quote last": (lambda: b'x,y\n1,2\n2,"4\n3,7\n4,9\n', "Row 3 opens a quotation"),
@@ -29,7 +49,7 @@ REFUSED = {
     "columns": (lambda: (b"1," * MAX_COLUMNS + b"1\n") * 3, "1,001 columns"),
     "columns between spaces": (lambda: (b"1 " * MAX_COLUMNS + b"1\n") * 3, "1,001 columns"),
     "cells": (lambda: (b"1," * 999 + b"1\n") * 20_100, "limit is 20,000,000"),
-    "unpacked": (lambda: archive({"xl/a": bytes(MAX_UNPACKED_BYTES + 1)}), "250 MB"),
+    "unpacked": (lambda: archive({"xl/workbook.xml": bytes(MAX_UNPACKED_BYTES + 1)}), "250 MB"),
     "rows of a sheet": (lambda: tall_xlsx(MAX_ROWS + 1), "more than 1,000,000 rows"),
     "columns of a sheet": (lambda: xlsx({"S": [[1] * 1001] * 2}), "1,001 columns"),
 }

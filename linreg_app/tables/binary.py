@@ -1,18 +1,18 @@
-"""One sheet of an .xlsx, .xls or .ods workbook to a grid."""
+"""A workbook's sheet, or a Parquet, Stata or SPSS file, to a grid."""
 
-import io
 import json
 import re
 import subprocess
 import sys
 import threading
 import zipfile
-import zlib
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from linreg_app.notation import listed
+from linreg_app.tables.formats import SAVE_AS_TABLE, opened_zip
 from linreg_app.tables.grid import CellGrid, grid_of_sheet
 from linreg_app.tables.limits import (
     MAX_UNPACKED_BYTES,
@@ -22,63 +22,58 @@ from linreg_app.tables.limits import (
     check_size,
     offering,
 )
-from linreg_app.tables.table import Decision
+from linreg_app.tables.table import Decision, Overrides
 from linreg_app.tables.wording import quoted
 
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_SECONDS = 120
 ROW_END, NUMBER_CELL = b"</c></row>", re.compile(rb'<c(?![^<>]* t="[si])[^<>]*><[vf]')
-DAMAGED = (
-    "The file cannot be opened as a workbook: it is damaged, or has a stray cell far from its "
-    "table. Copy the table into a new workbook, or save it as CSV."
+TOO_LARGE = (
+    f"The file unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB, which is the limit. "
+    "Save the part that you need as CSV."
+)
+DAMAGED_WORKBOOK = (
+    "The file cannot be opened as a workbook: it is another kind of document, is damaged, or has "
+    "a stray cell far from its table. Copy the table into a new workbook, or save it as CSV."
 )
 
 
-def is_workbook(content: bytes) -> bool:
-    return content.startswith((ZIP, OLD_EXCEL))
-
-
-def read_workbook(
-    content: bytes, sheet: str | None
+def read_binary(
+    content: bytes, kind: str, chosen: Overrides
 ) -> tuple[CellGrid, list[Decision], tuple[str, ...]]:
-    if content.startswith(ZIP):
+    """The grid, what was decided, and the names of a workbook's sheets."""
+    if content.startswith(b"PK"):
         _check_archive(content)
-    about, text = _convert(content, sheet)
-    sheets, name = tuple(about["sheets"]), about["sheet"]
+    request = {"format": kind, "sheet": chosen.sheet, "value_labels": chosen.value_labels}
+    about, text = _convert(content, request)
+    sheets, name = tuple(about.get("sheets", ())), about.get("sheet", "")
     with offering(sheets):
-        if sheet not in (None, name):
+        if sheets and chosen.sheet not in (None, name):
             raise TableError(
                 f"There is no such sheet. Choose from {listed([*map(quoted, sheets)])}."
             )
         if not text:
             raise TableError(f"Sheet {quoted(name)} is empty. Choose a sheet that holds a table.")
-    grid = grid_of_sheet(text, about["width"], about["top"] + 1)
-    decision = Decision(f"Read sheet {quoted(name)}, one of {len(sheets)}.", "sheet", name)
-    return grid, [decision] if len(sheets) > 1 else [], sheets
+    grid = grid_of_sheet(text, about["width"], about["first_line"])
+    decisions = []
+    if len(sheets) > 1:
+        sentence = f"Read sheet {quoted(name)}, one of {len(sheets)}."
+        decisions.append(Decision(sentence, "sheet", name, readings={s: quoted(s) for s in sheets}))
+    if labelled := about.get("labelled"):
+        readings = {True: "Read the labels", False: "Read the codes"}
+        sentence = f"{readings[chosen.value_labels]} of {listed([*map(quoted, labelled)])}."
+        decisions.append(Decision(sentence, "value_labels", chosen.value_labels, readings=readings))
+    return replace(grid, hidden=tuple(about.get("hidden", ()))), decisions, sheets
 
 
 def _check_archive(content: bytes) -> None:
     """Refuse what is too large before the library spends seconds on it."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            members = archive.infolist()
-            if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-                raise TableError(
-                    f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB, "
-                    "which is the limit. Save the sheet that you need as CSV."
-                )
-            if not any(m.filename.startswith(("xl/", "content.xml")) for m in members):
-                raise TableError(
-                    "This is an archive or a document, and not a workbook. Unzip it and choose "
-                    "the table inside, or export the table as CSV or .xlsx."
-                )
-            for member in members:
-                if member.filename.startswith("xl/worksheets/") and member.file_size > MEGABYTE:
-                    _check_sheet(archive, member)
-    except TableError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
-        raise TableError(DAMAGED) from None
+    with opened_zip(content) as archive:
+        members = archive.infolist()
+        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+            raise TableError(TOO_LARGE)
+        for member in members:
+            if member.filename.startswith("xl/worksheets/") and member.file_size > MEGABYTE:
+                _check_sheet(archive, member)
 
 
 def _check_sheet(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
@@ -95,8 +90,8 @@ def _check_sheet(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
     check_size(n_rows - sum(not NUMBER_CELL.search(row) for row in rows), 1)
 
 
-def _convert(content: bytes, sheet: str | None) -> tuple[dict[str, Any], bytes]:
-    script = Path(__file__).with_name("workbook_process.py")
+def _convert(content: bytes, request: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
+    script = Path(__file__).with_name("converter.py")
     pipe = subprocess.PIPE
     # The library's own messages may quote cells, so they are kept out of the server's log.
     with subprocess.Popen(
@@ -107,15 +102,19 @@ def _convert(content: bytes, sheet: str | None) -> tuple[dict[str, Any], bytes]:
         deadline.start()
         try:
             with suppress(BrokenPipeError), process.stdin:
-                process.stdin.writelines([json.dumps(sheet).encode(), b"\n", content])
+                process.stdin.writelines([json.dumps(request).encode(), b"\n", content])
             about = json.loads(process.stdout.readline() or "{}")
             if "locked" in about:
                 raise TableError("The workbook has a password. Save a copy without one.")
             with offering(tuple(about.get("sheets", ()))):
                 check_size(about.get("height", 0), about.get("width", 0), SPARE_LINES)
             text = process.stdout.read(MAX_UNPACKED_BYTES)
-            if process.stdout.read(1) or process.wait():
-                raise TableError(DAMAGED)
+            if process.stdout.read(1):
+                raise TableError(TOO_LARGE)
+            if process.wait():
+                kind = request["format"]
+                damaged = f"The {kind} file is damaged, or too large to open. {SAVE_AS_TABLE}"
+                raise TableError(DAMAGED_WORKBOOK if kind == "workbook" else damaged)
             return about, text
         finally:
             deadline.cancel()

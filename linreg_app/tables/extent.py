@@ -1,0 +1,87 @@
+"""The sentences on where the table starts and ends, and on its header."""
+
+import numpy as np
+import pandas as pd
+
+from linreg_app.notation import counted, listed
+from linreg_app.tables.grid import CellGrid
+from linreg_app.tables.header import Header
+from linreg_app.tables.layout import Shape, footnotes
+from linreg_app.tables.table import Decision, Mask
+from linreg_app.tables.wording import on_lines, quoted
+
+ANOTHER_TABLE = "The skipped lines may hold more data, or another table."
+UNPROVEN = "is labelled like a summary, but its numbers do not show that it is one."
+
+
+def about_start(grid: CellGrid, shape: Shape, header: Header, kept: Mask, unsure: Mask) -> Decision:
+    """`unsure` marks the rows that were kept though they may be summaries."""
+    top, line = min([*header.rows, header.first]), int(grid.lines[header.first])
+    text, others = f"The data start on line {line:,}.", {}
+    if (n_above := int(grid.lines[top]) - 1) > 0:
+        text = f"Skipped {counted(n_above, 'line')} above the table. {text}"
+    alike = (shape.typical | (shape.n_filled >= max(3, shape.n_filled[shape.anchor])))[:top]
+    if alike.sum() > 2 or (top and shape.typical[top - 1]):
+        others[int(alike.argmax())] = ANOTHER_TABLE
+    if (row := header.may_be_data) is not None:
+        others[row] = f"Line {grid.lines[row]:,} was read as names, but could be a row of data."
+    if unsure[kept.argmax()]:
+        others[int((kept & ~unsure).argmax())] = f"The first row {UNPROVEN}"
+    return _about_line(grid, text, "first_line", line, "Start", others)
+
+
+def about_end(grid: CellGrid, shape: Shape, last: int, kept: Mask, unsure: Mask) -> Decision:
+    line, below = int(grid.lines[last]), slice(last + 1, None)
+    text, others = f"The data end on line {line:,}.", {}
+    if n_below := int(np.count_nonzero(shape.n_filled[below])):
+        text = f"Skipped {counted(n_below, 'line')} below the table. {text}"
+        is_full = (shape.n_filled > 1) & (2 * shape.n_filled > shape.n_filled[shape.anchor])
+        if (alike := (shape.typical | (is_full & ~footnotes(grid, shape)))[below]).any():
+            others[last + 1 + int(np.flatnonzero(alike)[-1])] = ANOTHER_TABLE
+    if unsure[np.flatnonzero(kept)[-1]]:
+        others[int(np.flatnonzero(kept & ~unsure)[-1])] = f"The last row {UNPROVEN}"
+    return _about_line(grid, text, "last_line", line, "End", others)
+
+
+def _about_line(
+    grid: CellGrid, text: str, option: str, line: int, verb: str, others: dict[int, str]
+) -> Decision:
+    """`others` holds each row that could be chosen instead, and why."""
+    lines = [line, *grid.lines[[*others]].tolist()]
+    readings = {choice: f"{verb} on line {choice:,}" for choice in lines}
+    return Decision(" ".join([text, *others.values()]), option, line, (), bool(others), readings)
+
+
+def about_names(
+    grid: CellGrid, header: Header, names: dict[int, str], frame: pd.DataFrame
+) -> list[Decision]:
+    n_rows = len(header.rows)
+    readings = {n: f"{counted(n, 'row')} of names" for n in range(1, n_rows + 2)}
+    if not n_rows:
+        text = "Found no header, so the columns are numbered."
+        readings = {1: "The first row holds names"}
+    else:
+        what = "names and units" if any(header.units) else "names"
+        text = f"Took the {what} of the columns from {on_lines(grid.lines[header.rows])}."
+        if made_up := [quoted(name) for at, name in names.items() if name != header.names[at]]:
+            text += f" Where a name was empty or repeated, used {listed(made_up)}."
+    if header.doubt:
+        text += " They could also be a row of data."
+        readings = {n_rows: readings[n_rows]}
+    if is_sideways := _lies_sideways(frame, header):
+        text += " If each row here is a variable, transpose the table: each needs a column."
+    doubt = not n_rows or header.doubt or is_sideways
+    decisions = [Decision(text, "header_rows", n_rows, (), doubt, {0: "No header", **readings})]
+    if header.row_names is not None:
+        unnamed = "first column holds row names" if header.row_names else "last column has none"
+        text = f"The header is one name short, so the {unnamed}."
+        sides = {True: "The first has no name", False: "The last has no name"}
+        decisions.append(Decision(text, "row_names", header.row_names, readings=sides))
+    return decisions
+
+
+def _lies_sideways(frame: pd.DataFrame, header: Header) -> bool:
+    """A few long rows, each a label and then numbers, with no words to name the columns."""
+    has_words = any(name[:1].isalpha() for name in header.names[1:])
+    is_text = (frame.dtypes == "str").tolist()
+    return not has_words and is_text[0] and sum(is_text) == 1 and len(is_text) > 2 * len(frame) + 1
