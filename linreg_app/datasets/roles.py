@@ -25,7 +25,7 @@ COUNTER = re.compile(
 )
 GROUP = re.compile(
     r"(?i)(.*[ _.])?(group|class|type|category|origin|region|site|treatment|condition|cluster|"
-    r"block|batch|code|hour)"
+    r"block|batch|code|hour|size)"
 )
 UNCERTAINTY = re.compile(
     r"(?:.*[\W_])?(?:(?i:[xyz]?(?:sigma|std?err(?:or)?|err|error|unc|uncert(?:ainty)?)[xyz]?|"
@@ -58,14 +58,14 @@ def is_identifier(table: Table, name: str) -> bool:
     if name != table.frame.columns[0] or table.columns[name].type != "number":
         return False
     if name == "column 1" and table.frame.columns[-1] != f"column {len(table.columns)}":
-        return not _are_years(column) and column.is_unique and bool((column % 1 == 0).all())
+        return not are_years(column) and column.is_unique and bool((column % 1 == 0).all())
     counts = column.iloc[0] in (0, 1) and bool((column.diff().iloc[1:] == 1).all())
     if COUNTER.fullmatch(name):
         return counts
     return counts and len(column) >= 30 and name != "x" and not TIME.fullmatch(name)
 
 
-def _are_years(column: pd.Series) -> bool:
+def are_years(column: pd.Series) -> bool:
     return column.dtype == float and bool(column.between(1500, 2200).all())
 
 
@@ -78,5 +78,5 @@ def time_column(table: Table) -> str | None:
             if column.is_monotonic_increasing or column.is_monotonic_decreasing:
                 n_steps = np.count_nonzero(np.diff(column.to_numpy()))
                 if n_steps > 1:
-                    merits[name] = n_steps, about.type == "date", _are_years(column)
+                    merits[name] = n_steps, about.type == "date", are_years(column)
     return max(merits, key=merits.__getitem__, default=None)

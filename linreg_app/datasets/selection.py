@@ -14,6 +14,7 @@ from linreg_app.datasets.roles import (
     PLACE,
     TARGET,
     TIME,
+    are_years,
     is_identifier,
     is_split,
     is_uncertainty,
@@ -68,6 +69,13 @@ def _suggest_target(table: Table) -> str:
     filled, distinct, error_bars = sample.count(), sample.nunique(), _error_bars(table)
     fullest = max((filled[name] for name in sample.columns if not TIME.fullmatch(name)), default=0)
 
+    time = time_column(table)
+
+    def may_be_rating(name: str) -> bool:
+        """Few values can be a result, though beside a time series they are flags and counts."""
+        is_label = GROUP.fullmatch(name) or are_years(sample[name].dropna())
+        return distinct[name] > 2 and not (time or is_label)
+
     def merit(name: str) -> tuple[bool, ...]:
         return (
             not is_identifier(table, name),
@@ -76,11 +84,11 @@ def _suggest_target(table: Table) -> str:
             distinct[name] > 1,
             not (TIME.fullmatch(name) or PLACE.fullmatch(name)),
             fullest - filled[name] <= max(0.05 * fullest, min(2, fullest / 3)),
-            distinct[name] > min(2, len(sample) / 3) and not GROUP.fullmatch(name),
+            distinct[name] > min(40, len(sample) / 3) or may_be_rating(name),
         )
 
     target = max(reversed(sample.columns), key=merit)
-    if TARGET.fullmatch(target) or not time_column(table):
+    if TARGET.fullmatch(target) or not time:
         return target
     # A time series often comes with smoothed and adjusted versions, after the measured one.
     return next((name for name in _versions_of(sample, target) if name not in error_bars), target)

@@ -32,7 +32,9 @@ def odd_by_shape(grid: CellGrid, shape: Shape, header: Header, inside: Mask) -> 
     # At the foot, a word where the first number should be labels a result, such as a slope.
     is_note = worded & holds_values
     at_foot = np.logical_and.accumulate((worded | ~inside)[::-1])[::-1]
-    is_result = at_foot[is_note] & ~matches(labels.filter(is_note), rf"{SUMMARY}|{NO_RESULT}|.*\d.*")
+    is_result = at_foot[is_note] & ~matches(
+        labels.filter(is_note), rf"{SUMMARY}|{NO_RESULT}|.*\d.*"
+    )
     is_note[is_note] = is_result | (shape.n_values[is_note] == 0)
     numbering = np.zeros_like(inside)
     numbering[header.first] = bool(header.rows) and _numbers_the_columns(grid, shape, header.first)
