@@ -16,8 +16,6 @@ from sklearn.exceptions import ConvergenceWarning
 import linreg_core as core
 from benchmarks import core_peers as peers
 from benchmarks.timing import best_of, print_table
-from linreg_app.datasets.builtin import bikeshare
-from linreg_app.datasets.problem import Holdout, pose
 
 Call = Callable[[], object]
 # Our call, and each peer's by name. The fastest peer is the one reported.
@@ -25,13 +23,6 @@ Race = tuple[Call, dict[str, Call]]
 Rows = Callable[[], tuple[core.Matrix, core.Vector]]
 
 LESSON_ALPHAS = (0.01, 0.001, 0.0001)
-LSTSQ_LOOP, BARE = "loop of `lstsq`", "tuned `lasso_path`"
-LASSO_SWEEPS: dict[str, Callable[..., object]] = {
-    "loop of `Lasso`": peers.lasso_sweep,
-    "tuned `Lasso`": peers.warm_lasso_sweep,
-    BARE: peers.bare_lasso_sweep,
-    f"{BARE}, tol 1e-8": partial(peers.bare_lasso_sweep, tol=1e-8, max_iter=10**6),
-}
 
 
 @dataclass(frozen=True)
@@ -62,26 +53,14 @@ def powers(n_rows: int, degree: int) -> tuple[core.Matrix, core.Vector]:
     return core.polynomial(2 * x[:, 0] - 1, degree), y
 
 
-def riders() -> tuple[core.Matrix, core.Vector]:
-    split = pose(bikeshare(), Holdout("time")).split
-    return core.fit_scaling(split.X_train, "standardised").apply(split.X_train), split.y_train
-
-
-def sweep(fresh: bool, alpha: float, peer: str, draws: int, n: int = 100, p: int = 99) -> Race:
-    """Several draws, because the number of switches differs a good deal from one to the next."""
+def sweeps(fresh: bool, alpha: float, draws: int, n: int = 100, p: int = 99) -> Race:
+    """Several draws, because the number of knots differs a good deal from one to the next."""
     splits = [lesson(n, p, seed) for seed in range(draws)]
-    rival = partial(LASSO_SWEEPS[peer], alpha=alpha) if alpha else peers.lstsq_sweep
+    peer = "loop of `Lasso`" if alpha else "loop of `lstsq`"
+    rival = partial(peers.lasso_sweep, alpha=alpha) if alpha else peers.lstsq_sweep
     return (
         lambda: [core.prepare_sweep(split, fresh).scores(alpha) for split in splits],
         {peer: lambda: [rival(split, fresh) for split in splits]},
-    )
-
-
-def bands(alpha: float) -> Race:
-    splits = [lesson(seed=seed) for seed in range(30)]
-    return (
-        lambda: core.score_bands([core.prepare_sweep(s, fresh=True) for s in splits], alpha),
-        {BARE: lambda: [peers.bare_lasso_sweep(s, True, alpha) for s in splits]},
     )
 
 
@@ -121,38 +100,27 @@ def descent(rows: Rows, epochs: int, prepared: bool = False) -> Race:
     )
 
 
-def last_product(rows: Rows, epochs: int) -> Race:
-    """The floor for any closed form: turning ready positions along the axes into weights."""
-    axes = core.loss_surface(*rows()).axes
-    positions = np.ones((epochs, len(axes)))
-    return lambda: positions @ axes, descent(rows, epochs)[1]
-
-
 def sized(make: Callable[..., tuple[core.Matrix, core.Vector]], n: int, p: int) -> tuple[str, Rows]:
     return f"{n:,} × {p}", partial(make, n, p)
 
 
 def sweep_jobs() -> Iterator[Job]:
     for fresh, mode in ((True, "10 sweeps, new problems"), (False, "10 sweeps, one problem")):
-        yield Job(f"{mode}, least squares", "40×", partial(sweep, fresh, 0, LSTSQ_LOOP, 10))
-        for peer, target in zip(LASSO_SWEEPS, ("10×", "3×", "3×", ""), strict=True):
-            for alpha in LESSON_ALPHAS:
-                yield Job(f"{mode}, alpha {alpha}", target, partial(sweep, fresh, alpha, peer, 10))
+        for alpha in (0, *LESSON_ALPHAS):
+            yield Job(f"{mode}, alpha {alpha}", "10×", partial(sweeps, fresh, alpha, 10))
     for n, p in ((100, 300), (500, 300)):
-        name = f"Sweep, new problems, {n} × {p}"
-        yield Job(f"{name}, least squares", "", partial(sweep, True, 0, LSTSQ_LOOP, 1, n, p))
-        yield Job(f"{name}, alpha 0.001", "", partial(sweep, True, 0.001, BARE, 1, n, p))
-    yield Job("Bands of 30 draws, alpha 0.001", "", partial(bands, 0.001))
+        for alpha in 0, 0.001:
+            name = f"Sweep, new problems, {n} × {p}, alpha {alpha}"
+            yield Job(name, "10×", partial(sweeps, True, alpha, 1, n, p))
 
 
 def lasso_jobs() -> Iterator[Job]:
-    for n, p, target in ((100, 99, "2×"), (100, 300, ""), (2000, 200, "")):
+    for n, p, target in ((100, 99, "2×"), (100, 300, ""), (2000, 200, "2×")):
         size, rows = sized(synthetic, n, p)
         yield Job(f"Lasso path, {size}", target, partial(path, rows))
     for n, p in ((100, 99), (17_000, 50), (50_000, 150), (170_000, 50), (1_000_000, 20)):
         size, rows = sized(synthetic, n, p)
-        target = "3×" if n >= 17_000 else ""
-        yield Job(f"Cross-validation, {size}", target, partial(cross_validation, rows))
+        yield Job(f"Cross-validation, {size}", "2×", partial(cross_validation, rows))
     for n, p, alpha in ((100, 10, 0.01), (100, 99, 0.01), (100, 99, 0.0001), (17_000, 50, 0.001)):
         size, rows = sized(synthetic, n, p)
         yield Job(f"One Lasso fit, {size}, alpha {alpha}", "", partial(single_lasso, rows, alpha))
@@ -162,10 +130,10 @@ def least_squares_jobs() -> Iterator[Job]:
     small = ((120, 1), (100, 99), (2000, 20))
     for n, p in (*small, (17_000, 50), (170_000, 50), (20_000, 500), (100_000, 20), (10**6, 20)):
         size, rows = sized(synthetic, n, p)
-        target = "" if (n, p) in small else "3×"
+        target = "" if (n, p) in small else "2×"
         yield Job(f"Least squares, {size}", target, partial(least_squares, rows))
     size, rows = sized(with_a_repeat, 170_000, 50)
-    yield Job(f"Least squares, {size}, a column repeated", "", partial(least_squares, rows))
+    yield Job(f"Least squares, {size}, a column repeated", "2×", partial(least_squares, rows))
     size, rows = sized(powers, 100_000, 15)
     yield Job(f"Least squares, {size}, powers of one feature", "", partial(least_squares, rows))
 
@@ -174,19 +142,9 @@ def descent_jobs() -> Iterator[Job]:
     for n, p in ((120, 1), (2000, 20), (17_000, 50), (100, 20), (500, 50), (2000, 100), (100, 99)):
         size, rows = sized(synthetic, n, p)
         for epochs in 1000, 10_000:
-            yield Job(f"Descent, {size}, {epochs:,} epochs", "40×", partial(descent, rows, epochs))
+            yield Job(f"Descent, {size}, {epochs:,} epochs", "10×", partial(descent, rows, epochs))
         ready = partial(descent, rows, 1000, prepared=True)
         yield Job(f"Descent, {size}, 1,000 epochs, surface ready", "", ready)
-    name = "Descent, 100 × 99, 1,000 epochs, only the last product"
-    yield Job(name, "", partial(last_product, partial(synthetic, 100, 99), 1000))
-
-
-def bikeshare_jobs() -> Iterator[Job]:
-    yield Job("Bikeshare, least squares", "", partial(least_squares, riders))
-    yield Job("Bikeshare, one Lasso fit, alpha 1", "", partial(single_lasso, riders, 1.0))
-    yield Job("Bikeshare, Lasso path", "", partial(path, riders))
-    yield Job("Bikeshare, cross-validation", "", partial(cross_validation, riders))
-    yield Job("Bikeshare, descent, 1,000 epochs", "40×", partial(descent, riders, 1000))
 
 
 def seconds(call: Call) -> float:
@@ -209,7 +167,7 @@ def main() -> None:
     wanted = parser.parse_args().name.lower()
     # The peers run at their default tolerances, even where that stops them short of the answer.
     warnings.simplefilter("ignore", ConvergenceWarning)
-    groups = (sweep_jobs, lasso_jobs, least_squares_jobs, descent_jobs, bikeshare_jobs)
+    groups = (sweep_jobs, lasso_jobs, least_squares_jobs, descent_jobs)
     jobs = [job for group in groups for job in group() if wanted in job.name.lower()]
     print_table(["Job", "Peer", "Ours (ms)", "Peer (ms)", "Ratio", "Target"], map(run, jobs))
 

@@ -1,4 +1,4 @@
-"""The core's peak memory beyond its result, as a multiple of the input's.
+"""The core's peak memory beyond its result, which must not grow with the rows.
 
 python -m benchmarks.core_memory
 """
@@ -9,8 +9,7 @@ from collections.abc import Callable
 import linreg_core as core
 from benchmarks.timing import print_table
 
-TALL = ((17_000, 50), (1_000_000, 20), (20_000, 500), (3_000, 1_000), (1_500, 1_000))
-SQUARE_AND_WIDE = ((1_000, 1_000), (500, 1_000), (200, 2_000), (50, 5_000), (100, 99))
+SHAPES = ((17_000, 50), (170_000, 50), (1_000_000, 20), (20_000, 500), (1_000, 1_000), (200, 2_000))
 JOBS: dict[str, Callable[[core.Split], object]] = {
     "Least squares": lambda s: core.least_squares(s.X_train, s.y_train),
     "Descent": lambda s: core.GradientDescentRegressor(1e-4, 1000).fit(s.X_train, s.y_train),
@@ -21,21 +20,22 @@ JOBS: dict[str, Callable[[core.Split], object]] = {
 }
 
 
-def peak_multiple(job: str, n_rows: int, n_features: int) -> float:
-    """A sweep's input includes as many validation rows as training rows."""
-    n_val = n_rows if job.lower().endswith("sweep") else 0
-    split = core.make_linear_data(n_rows, n_val, n_features, 0.2, seed=7, n_useful=20)
+def working_bytes(job: str, n_rows: int, n_features: int, is_awkward: bool = False) -> int:
+    """An awkward table has a column far from zero that nearly repeats another."""
+    split = core.make_linear_data(n_rows, n_rows, n_features, 0.2, seed=7, n_useful=20)
+    if is_awkward:
+        split.X_train[:, 0] = 1e6 + split.X_train[:, 1] + 1e-4 * split.X_train[:, 0]
     tracemalloc.start()
     result = JOBS[job](split)
     kept, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     del result
-    return (peak - kept) / (split.X_train.nbytes + split.X_val.nbytes)
+    return peak - kept
 
 
 if __name__ == "__main__":
     rows = (
-        [f"{n:,} × {p:,}", *(f"{peak_multiple(job, n, p):.2f}×" for job in JOBS)]
-        for n, p in TALL + SQUARE_AND_WIDE
+        [f"{n:,} × {p:,}", *(f"{working_bytes(job, n, p) / 1e6:.1f} MB" for job in JOBS)]
+        for n, p in SHAPES
     )
     print_table(["Rows × features", *JOBS], rows)

@@ -1,9 +1,9 @@
 """What the core is timed against: the same jobs, done with numpy and scikit-learn."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
-from sklearn import config_context, linear_model
+from sklearn import linear_model
 
 from linreg_core import Matrix, Split, Vector, with_ones
 
@@ -40,49 +40,6 @@ def lasso_sweep(split: Split, fresh: bool, alpha: float) -> list[tuple[float, fl
         model = linear_model.Lasso(alpha).fit(train, y_train)
         scores.append((model.score(train, y_train), model.score(val, y_val)))
     return scores
-
-
-def _warm_sweep(
-    split: Split, fresh: bool, solve: Callable[[Matrix, Vector, Matrix, Vector], Vector]
-) -> list[tuple[float, float]]:
-    mean = split.X_train.mean(axis=0)
-    train, val = np.asfortranarray(split.X_train - mean), split.X_val - mean
-    gram, scores = train.T @ train, []
-    start = np.zeros(len(mean))
-    if fresh and split.true_weights is not None:
-        start = split.true_weights.copy()
-    for count, y_train, y_val in _problems(split, fresh):
-        X, y_mean = train[:, :count], y_train.mean()
-        y = y_train - y_mean
-        corner = np.ascontiguousarray(gram[:count, :count])
-        w = start[:count] = solve(X, y, corner, start[:count])
-        scores.append((_r2(y, X @ w), _r2(y_val, val[:, :count] @ w + y_mean)))
-    return scores
-
-
-def warm_lasso_sweep(split: Split, fresh: bool, alpha: float) -> list[tuple[float, float]]:
-    """The `Lasso` estimator with one Gram matrix, warm starts and no input checks."""
-    model = linear_model.Lasso(alpha, fit_intercept=False, warm_start=True, copy_X=False)
-
-    def solve(X: Matrix, y: Vector, gram: Matrix, start: Vector) -> Vector:
-        model.precompute, model.coef_ = gram, start
-        return model.fit(X, y, check_input=False).coef_
-
-    return _warm_sweep(split, fresh, solve)
-
-
-@config_context(assume_finite=True, skip_parameter_validation=True)
-def bare_lasso_sweep(
-    split: Split, fresh: bool, alpha: float, **stopping: float
-) -> list[tuple[float, float]]:
-    """The same without the estimator: the most direct public way to scikit-learn's solver."""
-
-    def solve(X: Matrix, y: Vector, gram: Matrix, start: Vector) -> Vector:
-        settings = {"precompute": gram, "Xy": y @ X, "copy_X": False, "check_input": False}
-        settings |= stopping
-        return linear_model.lasso_path(X, y, alphas=[alpha], coef_init=start, **settings)[1][:, 0]
-
-    return _warm_sweep(split, fresh, solve)
 
 
 def lars_path(X: Matrix, y: Vector, smallest_alpha: float) -> object:

@@ -2,26 +2,16 @@
 
 from . import textbook
 from .arrays import IntVector, Matrix, Vector
-from .cross_validation import CrossValidation, cross_validate_lasso
 from .descent import Status, Trace, descend, starting_weights
 from .estimators import GradientDescentRegressor, Lasso, LassoCV, LinearRegression
-from .exact import LeastSquaresFit, least_squares
-from .experiments import (
-    ScoreBands,
-    ScoreCurve,
-    Sweep,
-    prepare_sweep,
-    score_bands,
-    score_vs_features,
-)
 from .features import Scaling, fit_scaling, one_hot, polynomial, seasonal
-from .fits import LinearFit
 from .lasso import LassoKnots, LassoPath, alpha_max, lasso_knots, lasso_path
-from .metrics import r2_score, rmse
-from .objective import forward, loss, loss_gradient, with_ones
-from .splits import Split, split_rows
+from .least_squares import LeastSquaresFit, least_squares
+from .model import LinearFit, forward, loss, loss_gradient, r2_score, rmse, with_ones
 from .surface import LossSurface, loss_surface, stability_limit
+from .sweeps import ScoreBands, ScoreCurve, Sweep, prepare_sweep, score_bands, score_vs_features
 from .synthetic import make_linear_data
+from .validation import CrossValidation, Split, cross_validate_lasso, split_rows
 
 __all__ = [
     "CrossValidation",

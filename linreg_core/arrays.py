@@ -86,6 +86,13 @@ def as_weights(W: ArrayLike, n_features: int) -> Matrix:
     return W
 
 
+def as_alphas(alphas: ArrayLike) -> Vector:
+    alphas = as_vector(alphas, "alphas")
+    if len(alphas) == 0 or alphas.min() < 0:
+        raise ValueError("alphas must hold at least one alpha, and none below 0.")
+    return alphas.copy()
+
+
 def check_count(value: int, name: str, least: int) -> None:
     if not isinstance(value, Integral) or value < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
@@ -100,6 +107,11 @@ def lengths(vectors: Matrix) -> Vector:
     """The Euclidean length of each row."""
     squares: Vector = np.vecdot(vectors, vectors)
     return np.sqrt(squares)
+
+
+def varies(mean: Vector, spread: Vector) -> NDArray[np.bool_]:
+    """Whether each column varies by more than the rounding of its values."""
+    return spread > EPS * np.abs(mean)
 
 
 def row_blocks(n_rows: int, n_columns: int, least: int = 1) -> Iterator[slice]:

@@ -1,8 +1,7 @@
-"""Gradient descent, with its whole history in closed form.
+"""Gradient descent: w ← w - learning_rate · ∂L/∂w, again and again.
 
-Along one axis of the bowl, with curvature λ, the update w ← w - rate · ∂L/∂w multiplies the
-distance to the bottom by 1 - rate · λ. After t epochs, (1 - rate · λ)ᵗ of it is left. So any
-epoch can be had directly, and is the same as running `textbook.LinearModel` that far.
+`textbook.LinearModel` is that loop. The loss is a bowl, so where each update uses every row the
+loop's result has a closed form, and `descend` takes that shortcut to the same weights.
 """
 
 import math
@@ -12,15 +11,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import (
-    IntVector,
-    Matrix,
-    Vector,
-    as_vector,
-    check_count,
-    check_not_negative,
-    row_blocks,
-)
+from .arrays import IntVector, Matrix, Vector, as_vector, check_count, check_not_negative
+from .numerics.closed_form import descent_history
 from .surface import LossSurface
 
 Status: TypeAlias = Literal["converged", "crawling", "oscillating", "diverged"]
@@ -29,10 +21,6 @@ Status: TypeAlias = Literal["converged", "crawling", "oscillating", "diverged"]
 LARGEST_ERROR = 1e74
 # A difference below this share of the whole does not show on a chart.
 VISIBLE = 0.01
-# Below this stretch an axis is level, and has no bottom to go to.
-LEVEL = 1e-150
-# Below this share of the way in an epoch, an axis is slow.
-SLOW_STEP = 0.001
 
 
 @dataclass(frozen=True)
@@ -79,57 +67,16 @@ def descend(
     if kept[-1] > last:
         kept = np.append(kept[kept < last], last)
 
+    # A rate above the cap gets no further than epoch 0, and would only overflow.
+    rate = min(learning_rate, LARGEST_ERROR)
     # The last epoch is worked out too, kept or not, because the verdict is about it.
-    weights, losses = _history(surface, learning_rate, start, np.append(kept, last))
+    weights, losses = descent_history(
+        surface.axes, surface.singular_values, surface.Ut, rate, start, np.append(kept, last)
+    )
     destination = surface.destination(start)
     gap = weights[-1] - destination
     status = "diverged" if diverges else _status(surface, learning_rate, start, destination, gap)
-    return Trace(weights[:-1], losses[:-1], status, kept, math.hypot(*gap))
-
-
-def _history(
-    surface: LossSurface, learning_rate: float, start: Vector, epochs: IntVector
-) -> tuple[Matrix, Vector]:
-    """The weights (k, p + 1) and losses (k,) after each of these numbers of epochs."""
-    axes, stretch = surface.axes, surface.stretch
-    position = axes @ start
-    squared_errors = (stretch * position - surface.aim) ** 2
-    bottom = np.divide(surface.aim, stretch, out=position.copy(), where=stretch > LEVEL)
-
-    # A rate above the cap gets no further than epoch 0, and would only overflow.
-    steps = min(learning_rate, LARGEST_ERROR) * 2 * stretch**2
-    # |1 - step| = 1 - shrink. Its powers go through log1p, which does not lose a tiny step.
-    shrink = np.minimum(steps, 2 - steps)
-    log_factors = np.log1p(-np.minimum(shrink, 1 - 1e-16))[:, None]
-    n_overshooting = np.count_nonzero(steps > 1)
-
-    # Along an axis, the weights are at bottom + left · gap. A short way towards a far bottom,
-    # that would cancel, so there they are at position + (left - 1) · gap.
-    gaps = (position - bottom)[:, None]
-    is_far = (steps < SLOW_STEP) & (np.abs(bottom) > np.abs(position))
-    anchors = np.where(is_far, position, bottom)[:, None]
-
-    weights, losses = np.empty((len(epochs), len(start))), np.empty(len(epochs))
-    # Each run reads all the axes, so with many of them it must be long enough to be worth that.
-    for rows in row_blocks(len(epochs), len(start), least=len(start) // 8):
-        exponents = log_factors.dot(epochs[None, rows])
-        # The bounds keep clear of the tiniest floats, on which processors are very slow.
-        exponents.clip(-300.0, 300.0, out=exponents)
-        left_less_one = np.expm1(exponents[is_far])
-        left = np.exp(exponents, out=exponents)
-        losses[rows] = squared_errors @ left**2 + surface.floor
-        if n_overshooting:
-            # The steepest axes come first, and are on the far side after each odd epoch.
-            left[:n_overshooting] *= 1 - 2 * (epochs[rows] & 1)
-        left[is_far] = left_less_one
-        positions = np.multiply(left, gaps, out=left)
-        positions += anchors
-        np.matmul(positions.T, axes, out=weights[rows])
-    if len(axes) < len(start):
-        # With more weights than rows, part of the start lies along no axis, and never moves.
-        weights += start - position @ axes
-    weights[epochs == 0] = start
-    return weights, losses
+    return Trace(weights[:-1], losses[:-1] + surface.floor, status, kept, math.hypot(*gap))
 
 
 def _last_safe_epoch(surface: LossSurface, learning_rate: float, start: Vector) -> int:
@@ -143,18 +90,18 @@ def _status(
     surface: LossSurface, learning_rate: float, start: Vector, destination: Vector, gap: Vector
 ) -> Status:
     """Converged means that both the predictions and every weight are visibly at the destination."""
-    summary = surface.summary
+    factor = surface.factor
     # A constant target has no spread to compare with, so the first error stands in.
-    scale = math.hypot(*summary.z) or math.sqrt(surface.loss_at(start))
-    errors = surface.stretch * (surface.axes @ gap)
+    scale = math.hypot(*factor.z) or math.sqrt(surface.loss_at(start))
+    errors = surface.singular_values * (surface.axes @ gap)
     error = math.hypot(*errors)
 
     # A weight near zero is never within 1% of itself, but is there once the rest has no effect.
-    column_sizes = np.concatenate([[1], np.hypot(summary.x_mean, summary.spread)])
+    column_sizes = np.concatenate([[1], np.hypot(factor.x_mean, factor.spread)])
     effects = (np.abs(gap) - VISIBLE * np.abs(destination)) * column_sizes
     if error <= VISIBLE * scale and effects.max() <= VISIBLE * scale / 5:
         return "converged"
-    swing = math.hypot(*errors[learning_rate * 2 * surface.stretch**2 > 1])
+    swing = math.hypot(*errors[learning_rate * 2 * surface.singular_values**2 > 1])
     return "oscillating" if swing > min(VISIBLE * scale, error / 2) else "crawling"
 
 

@@ -10,14 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Matrix, Vector, as_matrix, as_numbers, as_rows
-from .cross_validation import Folds, cross_validate
 from .descent import descend, starting_weights
-from .exact import least_squares
-from .fits import LinearFit
-from .lasso import fit_of
-from .metrics import r2_score
-from .summary import summarise
+from .lasso import find_knots, lasso_knots
+from .least_squares import least_squares
+from .model import LinearFit, r2_score
 from .surface import loss_surface
+from .validation import Folds, cross_validate
 
 
 class LinearEstimator(ABC):
@@ -139,7 +137,7 @@ class Lasso(LinearEstimator):
         self.alpha = alpha
 
     def _solve(self, X: Matrix, y: Vector) -> LinearFit:
-        return fit_of(summarise(X, y), self.alpha)
+        return lasso_knots(X, y, self.alpha).at(self.alpha)
 
 
 class LassoCV(LinearEstimator):
@@ -153,4 +151,4 @@ class LassoCV(LinearEstimator):
         folds = Folds(X, y, self.cv)
         search = cross_validate(folds, self.alphas)
         self.alpha_, self.alphas_, self.losses_ = search.alpha, search.alphas, search.losses
-        return fit_of(folds.whole(), search.alpha)
+        return find_knots(folds.whole, search.alpha).at(search.alpha)

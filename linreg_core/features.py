@@ -6,8 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Matrix, Vector, as_matrix, as_vector, as_weights, check_count, row_blocks
-from .summary import varies
+from .arrays import (
+    Matrix,
+    Vector,
+    as_matrix,
+    as_vector,
+    as_weights,
+    check_count,
+    row_blocks,
+    varies,
+)
 
 SCALINGS = ("raw", "centred", "standardised")
 

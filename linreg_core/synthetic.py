@@ -3,7 +3,7 @@
 import numpy as np
 
 from .arrays import check_count, check_not_negative
-from .splits import Split
+from .validation import Split
 
 
 def make_linear_data(

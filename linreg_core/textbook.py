@@ -52,8 +52,8 @@ def lasso(X: Matrix, y: Vector, alpha: float, rounds: int = 1000) -> Vector:
     for _ in range(rounds):
         for j, x in enumerate(X.T):
             w[j] = 0
-            pull = np.mean(x * (y - X @ w))
+            correlation = np.mean(x * (y - X @ w))
             price = alpha if j > 0 else 0
-            # A pull below the price leaves the weight at exactly zero.
-            w[j] = np.sign(pull) * max(abs(pull) - price, 0) / np.mean(x**2)
+            # A correlation below the price leaves the weight at exactly zero.
+            w[j] = np.sign(correlation) * max(abs(correlation) - price, 0) / np.mean(x**2)
     return w

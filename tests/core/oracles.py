@@ -6,6 +6,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from linreg_core import fit_scaling, polynomial, seasonal
+from linreg_core.lasso import lasso_by_count
+from linreg_core.numerics.qr import r_factor
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -34,18 +36,31 @@ def exact_least_squares(X, y):
     """The bias and the shortest best weights, with no rounding until the end."""
     X, y = fractions(X), fractions(y)
     x_mean, y_mean = X.sum(axis=0) / len(y), y.sum() / len(y)
-    gram, pull = (X - x_mean).T @ (X - x_mean), (y - y_mean) @ (X - x_mean)
+    gram, moments = (X - x_mean).T @ (X - x_mean), (y - y_mean) @ (X - x_mean)
     # The shortest solution is the one that is a combination of the Gram matrix's columns.
-    weights = gram @ _solve_exactly(gram @ gram, pull)
+    weights = gram @ _solve_exactly(gram @ gram, moments)
     return float(y_mean - x_mean @ weights), weights.astype(float)
 
 
 def optimality_gap(X, y, bias, weights, alpha):
     """How far the Lasso's conditions for a minimum are from holding, as a share of alpha."""
     residuals = y - bias - X @ weights
-    pulls = residuals @ (X - X.mean(axis=0)) / len(y)
-    gaps = np.where(weights != 0, np.abs(pulls - alpha * np.sign(weights)), np.abs(pulls) - alpha)
+    correlations = residuals @ (X - X.mean(axis=0)) / len(y)
+    gaps = np.where(
+        weights != 0, np.abs(correlations - alpha * np.sign(weights)), np.abs(correlations) - alpha
+    )
     return max(gaps.max(), abs(residuals.mean())) / alpha
+
+
+def worst_gap_by_count(X, y, alpha):
+    """The largest optimality gap among the fits of a Lasso sweep, which shows only its scores."""
+    factor = r_factor(X, y)
+    fits = lasso_by_count(factor, factor.z[None, :], alpha)
+    assert not np.triu(fits, 1).any()
+    return max(
+        optimality_gap(X[:, :count], y, factor.bias_for(weights), weights[:count], alpha)
+        for count, weights in enumerate(fits, start=1)
+    )
 
 
 def plain_problem(seed, n=30, p=4):

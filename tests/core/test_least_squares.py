@@ -8,7 +8,7 @@ from pytest import approx
 import linreg_core as core
 from tests.core.oracles import awkward_problem, exact_least_squares, plain_problem, seeds
 
-# Tall tables take another route to their summary than short ones.
+# Tall tables take another route to their R factor than short ones.
 row_counts = st.sampled_from([8, 30, 300, 9000])
 
 

@@ -1,9 +1,10 @@
 import pytest
 
-from benchmarks.core_memory import JOBS, peak_multiple
+from benchmarks.core_memory import JOBS, working_bytes
 
 
 @pytest.mark.parametrize("job", JOBS)
-@pytest.mark.parametrize("shape", [(20_000, 10), (700, 250), (150, 1500)])
-def test_working_memory_is_within_three_times_the_input(shape, job):
-    assert peak_multiple(job, *shape) < 3
+@pytest.mark.parametrize("is_awkward", [False, True])
+def test_working_memory_does_not_grow_with_the_rows(job, is_awkward):
+    few, many = (working_bytes(job, n_rows, 10, is_awkward) for n_rows in (30_000, 120_000))
+    assert many < 1.2 * few

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from pytest import approx
 
 import linreg_core as core
-from tests.core.oracles import seeds
+from tests.core.oracles import seeds, worst_gap_by_count
 
 shapes = st.sampled_from([(60, 24), (150, 70), (400, 40)])
 
@@ -88,3 +88,13 @@ def test_descent_on_raw_powers_of_years_heads_for_a_solution():
     destination = surface.destination(core.starting_weights(6))
     # Huge terms cancel in these predictions, so the loss itself has only a few digits.
     assert surface.loss_at(destination) == approx(surface.best_loss, abs=1e-3)
+
+
+def test_the_lasso_stays_optimal_after_near_repeats_leave_the_active_set():
+    """Their huge weights cancel as they go, and would take the digits of the others with them."""
+    random = np.random.default_rng(991)
+    few = random.normal(size=(8, 8))
+    X = few[:, random.integers(8, size=24)]
+    X += random.normal(size=(8, 24)) * 10.0 ** random.integers(-11, -3, size=24)
+    y = few.sum(axis=1) + random.normal(size=8)
+    assert worst_gap_by_count(X, y, alpha=1e-5) < 2e-5

@@ -8,9 +8,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog
 
 import linreg_core as core
-from linreg_core.by_count import LassoByCount
-from linreg_core.summary import summarise
-from tests.core.oracles import AWKWARD, awkward_problem, exact_least_squares, optimality_gap, seeds
+from tests.core.oracles import (
+    AWKWARD,
+    awkward_problem,
+    exact_least_squares,
+    seeds,
+    worst_gap_by_count,
+)
 
 
 def scores_one_by_one(split, solve, fresh=False):
@@ -50,7 +54,7 @@ def test_a_sweep_equals_a_separate_fit_at_each_count(n, p, alpha, fresh):
 
 @pytest.mark.parametrize("fresh", [False, True])
 @pytest.mark.parametrize("alpha", [0, 0.003])
-def test_a_sweep_too_wide_to_score_at_once_equals_a_separate_fit_at_each_count(alpha, fresh):
+def test_a_sweep_far_wider_than_its_rows_equals_a_separate_fit_at_each_count(alpha, fresh):
     split = core.make_linear_data(8, 10, 300, 0.2, seed=2)
     curve = core.prepare_sweep(split, fresh).scores(alpha)
     expected = scores_one_by_one(split, solver(alpha), fresh)
@@ -102,18 +106,13 @@ def test_least_squares_sweeps_high_powers_and_seasons(n, scaling):
 
 @pytest.mark.parametrize("kind", AWKWARD)
 @given(seed=seeds, n=st.sampled_from([2, 3, 5, 16, 40]), alpha=st.sampled_from([0.1, 0.003, 1e-4]))
-# With dummies, this has a column in use whose weight and share in a recipe are both only rounding.
+# With dummies, this has a column whose weight and share in a combination are both only rounding.
 @example(seed=121595889, n=8, alpha=0.003)
 # With powers, this passes through columns that would need huge weights.
 @example(seed=486120288, n=9, alpha=1e-4)
 def test_the_lasso_is_optimal_at_every_count(kind, seed, n, alpha):
     X, y = awkward_problem(kind, seed, n, p=25)
-    summary = summarise(X, y)
-    all_weights = LassoByCount(summary, alpha).weights(np.arange(X.shape[1]) + 1, later=None)
-    assert not np.triu(all_weights, 1).any()
-    for count, weights in enumerate(all_weights, start=1):
-        bias = summary.bias_for(weights)
-        assert optimality_gap(X[:, :count], y, bias, weights[:count], alpha) < 1e-6
+    assert worst_gap_by_count(X, y, alpha) < 1e-6
 
 
 def test_bands_are_percentiles_of_the_draws_and_report_progress():

@@ -1,15 +1,17 @@
-"""How the score changes as a model is given more features."""
+"""Overfitting: R² on training and on validation rows as a model gets 1, 2, … p features."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import IntVector, Matrix, Vector, as_rows, as_vector, check_not_negative, row_blocks
-from .by_count import LassoByCount, LeastSquaresByCount
-from .metrics import check_target_varies
-from .splits import Split
-from .summary import Summary, summarise
+from .arrays import IntVector, Matrix, Vector, as_rows, as_vector, check_not_negative
+from .lasso import lasso_by_count
+from .least_squares import leading_fits
+from .model import check_target_varies
+from .numerics.qr import RFactor, r_factor
+from .numerics.rank import find_rank
+from .validation import Split
 
 
 @dataclass(frozen=True)
@@ -32,44 +34,38 @@ class ScoreBands:
 
 @dataclass(frozen=True)
 class Sweep:
-    """A split, summarised, ready to be scored at any alpha.
+    """A split, factorised, ready to be scored at any alpha.
 
     With `true_weights`, each count of features is a problem of its own: its target is y less
     what the later features put into y. The problems share X, the bias and the noise.
     """
 
-    train: Summary
-    validation: Summary
+    train: RFactor
+    validation: RFactor
     true_weights: Vector | None
 
     def scores(self, alpha: float = 0.0) -> ScoreCurve:
         """R² at each count of features, for the Lasso or, at alpha 0, for least squares."""
         check_not_negative(alpha, "alpha")
-        fits = LassoByCount(self.train, float(alpha)) if alpha else LeastSquaresByCount(self.train)
-        p = len(self.train.spread)
-        counts, train, validation = np.arange(1, p + 1), np.empty(p), np.empty(p)
-        # A run of counts at a time, because the weights of them all would be p × p. Each run reads
-        # the whole triangle, so it must be long enough to be worth that.
-        for run in row_blocks(p, p, least=len(self.train.z) // 8):
-            later = None
-            if self.true_weights is not None:
-                later = self.true_weights * (counts > counts[run, None])
-            weights = fits.weights(counts[run], later)
-            if later is not None:
-                # Putting the later features' part in the model is the same as taking it from y.
-                weights += later
-            biases = self.train.bias_for(weights)
-            train[run] = _r2(self.train, biases, weights, later, "training")
-            validation[run] = _r2(self.validation, biases, weights, later, "validation")
-        return ScoreCurve(counts, train, validation)
+        counts = np.arange(1, len(self.train.spread) + 1)
+        later: Matrix = np.zeros((1, len(counts)))
+        if self.true_weights is not None:
+            later = self.true_weights * (counts > counts[:, None])
+        targets = self.train.z - later @ self.train.R.T
+        if alpha == 0:
+            weights = leading_fits(find_rank(self.train, targets), counts)
+        else:
+            weights = lasso_by_count(self.train, targets, float(alpha))
+        # Putting the later features' part in the model is the same as taking it from y.
+        weights += later
 
+        def r2(part: RFactor, name: str) -> Vector:
+            variances = np.sum((part.z - later @ part.R.T) ** 2, axis=1)
+            check_target_varies(variances.min(), name)
+            scores: Vector = 1 - part.loss(self.train.bias_for(weights), weights) / variances
+            return scores
 
-def _r2(part: Summary, biases: Vector, weights: Matrix, later: Matrix | None, name: str) -> Vector:
-    targets = part.target_without(later)
-    variances = np.vecdot(targets, targets)
-    check_target_varies(variances.min(), name)
-    scores: Vector = 1 - part.loss(biases, weights) / variances
-    return scores
+        return ScoreCurve(counts, r2(self.train, "training"), r2(self.validation, "validation"))
 
 
 def prepare_sweep(split: Split, fresh: bool = False) -> Sweep:
@@ -90,8 +86,7 @@ def prepare_sweep(split: Split, fresh: bool = False) -> Sweep:
         if split.true_weights is None:
             raise ValueError("A new problem at each count needs the true weights of the data.")
         true_weights = as_vector(split.true_weights, "true_weights", length=p).copy()
-    train, validation = summarise(X_train, y_train), summarise(X_val, y_val, only_to_score=True)
-    return Sweep(train, validation, true_weights)
+    return Sweep(r_factor(X_train, y_train), r_factor(X_val, y_val), true_weights)
 
 
 def score_vs_features(split: Split, alpha: float = 0.0) -> ScoreCurve:

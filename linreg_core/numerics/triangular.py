@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Matrix
+from ..arrays import Matrix
 
 # Up to this size, one call of the general solver is quicker than halving again.
 SMALL = 32
@@ -19,16 +19,3 @@ def solve_triangle(T: Matrix, B: Matrix) -> Matrix:
     lower = solve_triangle(T[half:, half:], B[half:])
     upper = solve_triangle(T[:half, :half], B[:half] - T[:half, half:] @ lower)
     return np.concatenate([upper, lower])
-
-
-def invert_triangle(T: Matrix) -> Matrix:
-    """T⁻¹, by halves: [[A, B], [0, C]]⁻¹ = [[A⁻¹, -A⁻¹BC⁻¹], [0, C⁻¹]]."""
-    if len(T) <= SMALL:
-        return np.linalg.inv(T)
-    half, inverse = len(T) // 2, np.zeros(T.shape)
-    A, B, C = T[:half, :half], T[:half, half:], T[half:, half:]
-    inverse[:half, :half] = invert_triangle(A)
-    inverse[half:, half:] = invert_triangle(C)
-    inverse[:half, half:] = -B @ inverse[half:, half:]
-    inverse[:half, half:] = solve_triangle(A, inverse[:half, half:])
-    return inverse
