@@ -85,8 +85,8 @@ def loss_misfit(
     values, rounding = losses.values[at], losses.rounding[at]
     low, high = (readings.as_mean(values + way * rounding, measure, task.n_rows) for way in (-1, 1))
     # Predictions are rounded in proportion to the target, however small the loss has become.
-    summary = surface(task.problem, "raw").summary
-    square = summary.y_mean**2 + summary.z @ summary.z
+    factor = surface(task.problem, "raw").factor
+    square = factor.y_mean**2 + factor.z @ factor.z
     scale = ours + np.sqrt(ours) * np.sqrt(square) / 4 + 1e-6 * square
     return _misfit(ours, low, high, scale, _overflow(losses))
 

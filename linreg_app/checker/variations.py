@@ -49,8 +49,8 @@ def scaling(problem: Problem, kind: str) -> Scaling:
 
 @cached.cached
 def _errors(problem: Problem, kind: str) -> Matrix:
-    """[[1, x̄, -ȳ], [0, R, -z]], from the core's summary of the rows, for scaled features."""
-    table, scaled = surface(problem, "raw").summary.table.copy(), scaling(problem, kind)
+    """[[1, x̄, -ȳ], [0, R, -z]], from the core's R factor of the rows, for scaled features."""
+    table, scaled = surface(problem, "raw").factor.table.copy(), scaling(problem, kind)
     table[0, 1:-1] -= scaled.shift
     table /= np.r_[1, scaled.scale, -1]
     return table
