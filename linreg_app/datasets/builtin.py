@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from linreg_app.datasets.dataset import Dataset, SyntheticSpec, Variable
+from linreg_app.datasets.curve import CurveSpec, draw_curve
+from linreg_app.datasets.dataset import Dataset, RowLabels, SyntheticSpec, Variable
 from linreg_app.memory import SHARED
 from linreg_app.paths import DATA_FOLDER
 from linreg_core import make_linear_data
@@ -53,6 +54,9 @@ def co2(first: int = 2010, last: int = 2019, calendar_years: bool = False) -> Da
         private=False,
         key=f"co2 {first} {last} {calendar_years}",
         seasonal=True,
+        labels=RowLabels(
+            "month", np.floor(12 * (years - 1970)).astype(int).astype("datetime64[M]")
+        ),
     )
 
 
@@ -62,6 +66,8 @@ def synthetic(spec: SyntheticSpec) -> Dataset:
 
 
 def draw(spec: SyntheticSpec) -> Dataset:
+    if isinstance(spec, CurveSpec):
+        return draw_curve(spec)
     split = make_linear_data(
         spec.rows, spec.rows, spec.features, spec.noise, spec.seed, spec.n_useful
     )
@@ -82,20 +88,21 @@ def draw(spec: SyntheticSpec) -> Dataset:
 
 def bikeshare(features: tuple[str, ...] = RIDER_FEATURES) -> Dataset:
     """Casual riders a day. Its `time` counts days since 1970."""
-    target, variables, days = _riders()
+    target, variables, dates = _riders()
     return Dataset(
         name="Bikeshare in Washington, 2011 and 2012",
         target=target,
         features=tuple(variables[name] for name in features),
-        time=days,
+        time=dates.astype(np.float64),
         credit="Capital Bikeshare; Fanaee-T and Gama 2013, UCI Machine Learning Repository",
         private=False,
         key=f"bikeshare {features}",
+        labels=RowLabels("date", dates),
     )
 
 
 @cache
-def _riders() -> tuple[Variable, dict[str, Variable], NDArray[np.float64]]:
+def _riders() -> tuple[Variable, dict[str, Variable], NDArray[np.datetime64]]:
     table = _table("bikeshare.csv")
     dates = table["date"].astype("datetime64[D]")
     months_since_1970 = dates.astype("datetime64[M]").astype(np.float64)
@@ -115,4 +122,4 @@ def _riders() -> tuple[Variable, dict[str, Variable], NDArray[np.float64]]:
         *(column(name, "riders") for name in RIDER_COUNTS),
     ]
     target = Variable("casual riders", column("casual").values)
-    return target, {variable.name: variable for variable in variables}, dates.astype(np.float64)
+    return target, {variable.name: variable for variable in variables}, dates

@@ -6,6 +6,7 @@ from typing import Any
 
 from linreg_app import link
 from linreg_app.datasets import builtin
+from linreg_app.datasets.curve import CurveSpec
 from linreg_app.datasets.dataset import Dataset, SyntheticSpec
 from linreg_app.settings import Setting, Settings
 from linreg_app.stage.controls import Option, clearing
@@ -32,24 +33,38 @@ def _co2(settings: Settings, _: SyntheticSpec) -> tuple[Dataset, list[Option]]:
     ]
 
 
-def _synthetic(settings: Settings, usual: SyntheticSpec) -> tuple[Dataset, list[Option]]:
-    truth = settings.get(link.TRUTH, "sparse" if usual.sparse else "dense")
-    spec = SyntheticSpec(
-        settings.get(link.ROWS, usual.rows),
-        settings.get(link.FEATURES, usual.features),
-        settings.get(link.NOISE, usual.noise),
-        settings.get(link.SEED, usual.seed),
-        truth == "sparse",
+def _drawn(settings: Settings, usual: SyntheticSpec) -> tuple[SyntheticSpec, list[Option]]:
+    """What every synthetic dataset lets the student set."""
+    spec = replace(
+        usual,
+        rows=settings.get(link.ROWS, usual.rows),
+        noise=settings.get(link.NOISE, usual.noise),
+        seed=settings.get(link.SEED, usual.seed),
     )
-    if settings.get(link.WIDE):
-        spec = replace(spec, features=min(2 * spec.rows, int(link.FEATURES.high)))
-    return builtin.synthetic(spec), [
+    return spec, [
         Option("Training rows", link.ROWS, spec.rows, step=10),
-        Option("Features", link.FEATURES, spec.features, also=clearing(link.WIDE)),
         Option("Noise", link.NOISE, float(spec.noise), step=0.05),
         Option("Seed", link.SEED, spec.seed),
+    ]
+
+
+def _synthetic(settings: Settings, usual: SyntheticSpec) -> tuple[Dataset, list[Option]]:
+    spec, (rows, *others) = _drawn(settings, usual)
+    truth = settings.get(link.TRUTH, "sparse" if usual.sparse else "dense")
+    features = settings.get(link.FEATURES, usual.features)
+    if settings.get(link.WIDE):
+        features = min(2 * spec.rows, int(link.FEATURES.high))
+    return builtin.synthetic(replace(spec, features=features, sparse=truth == "sparse")), [
+        rows,
+        Option("Features", link.FEATURES, features, also=clearing(link.WIDE)),
+        *others,
         Option("True weights", link.TRUTH, truth, TRUTHS),
     ]
+
+
+def _curve(settings: Settings, _: SyntheticSpec) -> tuple[Dataset, list[Option]]:
+    spec, options = _drawn(settings, CurveSpec())
+    return builtin.synthetic(spec), options
 
 
 SOURCES = {
@@ -59,6 +74,7 @@ SOURCES = {
         _synthetic,
         (link.ROWS, link.FEATURES, link.WIDE, link.NOISE, link.SEED, link.TRUTH),
     ),
+    "curve": Source("Curved truth", _curve, (link.ROWS, link.NOISE, link.SEED)),
     "bikeshare": Source("Bikeshare", lambda *_: (builtin.bikeshare(), [])),
 }
 
