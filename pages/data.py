@@ -3,8 +3,7 @@
 import streamlit as st
 
 from linreg_app import link
-from linreg_app.paths import ROOT
-from linreg_app.server.assets import inline
+from linreg_app.paths import ROOT, browser_file
 from linreg_app.ui import own_data, show, state, upload, upload_plot, upload_sources
 from linreg_app.ui import upload_controls as controls
 from linreg_app.ui import upload_report as report
@@ -27,7 +26,7 @@ THINGS_TO_TRY = """
 - Choose every feature, and watch training and validation part ways on the Overfitting page.
 """
 
-st.html(f"<style>{inline('data.css')}</style>")
+st.html(f"<style>{browser_file('inline/data.css')}</style>")
 show.title("Your data")
 upload_sources.file_or_paste()
 with st.container():

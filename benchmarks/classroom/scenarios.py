@@ -4,6 +4,8 @@ import asyncio
 import io
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import product
 from threading import Event, Thread
 from time import perf_counter
 
@@ -168,25 +170,30 @@ class NoRoom(Exception):
     """The server said that other uploads fill its memory."""
 
 
-async def fit_upload(url: str, content: bytes, pages: Sequence[str]) -> dict[str, float]:
+async def upload_and_use(tab: Tab, content: bytes, pages: Sequence[str]) -> dict[str, float]:
     """Upload a file and open these lessons on it. Returns the seconds that each step took."""
-    tab, steps = Tab(url), {}
-    try:
-        await tab.open("data")
+    await tab.open("data")
+    start = perf_counter()
+    await tab.upload("measurements.csv", content)
+    steps, alerts = {"upload": perf_counter() - start}, tab.alerts
+    if any("no room" in alert for alert in alerts):
+        raise NoRoom
+    for page in pages:
         start = perf_counter()
-        await tab.upload("measurements.csv", content)
-        steps["upload"], alerts = perf_counter() - start, tab.alerts
-        if any("no room" in alert for alert in alerts):
-            raise NoRoom
-        for page in pages:
-            start = perf_counter()
-            await tab.go_to("" if page == "fit" else page)
-            steps[page] = perf_counter() - start
-            if "measurements" not in tab.stage.get("caption", ""):
-                raise PageError(f"{page} does not show the upload: {alerts + tab.alerts}")
+        await tab.go_to("" if page == "fit" else page)
+        steps[page] = perf_counter() - start
+        if "measurements" not in tab.stage.get("caption", ""):
+            raise PageError(f"{page} does not show the upload: {alerts + tab.alerts}")
+    return steps
+
+
+async def fit_upload(url: str, content: bytes, pages: Sequence[str]) -> dict[str, float]:
+    """The same, in a tab that then closes."""
+    tab = Tab(url)
+    try:
+        return await upload_and_use(tab, content, pages)
     finally:
         await tab.close()
-    return steps
 
 
 async def upload(_: float) -> Rows:
@@ -226,6 +233,39 @@ async def memory(seconds: float) -> Rows:
     )
 
 
+async def all_at_once(server: Server, files: Sequence[bytes], pages: Sequence[str]) -> str:
+    """Nobody leaves until all are done."""
+    tabs, start = [Tab(server.url) for _ in files], perf_counter()
+    with watching_memory(server) as memory:
+        visits = map(partial(upload_and_use, pages=pages), tabs, files)
+        outcomes = await asyncio.gather(*visits, return_exceptions=True)
+    took = perf_counter() - start
+    await asyncio.gather(*(tab.close() for tab in tabs))
+    served = sum(isinstance(outcome, dict) for outcome in outcomes)
+    refused = sum(isinstance(outcome, NoRoom) for outcome in outcomes)
+    return (
+        f"{served} served, {refused} told that there is no room, {len(files) - served - refused} "
+        f"errors, in {took:.0f} s; peak {max(memory):,.0f} MB"
+    )
+
+
+async def together(_: float) -> Rows:
+    """Each case runs with the default budget, and with that of a host that has about 2.3 GB."""
+    levels = "".join(f"g{n % 900},{n * 7919 % 100}\n" for n in range(20_700))
+    cases = {
+        "30 students upload 5 MB in 2 columns": (30, table(436_000, 2, 5 * MEGABYTE)),
+        "30 students upload 5 MB in 10 columns": (30, table(104_000, 10, 5 * MEGABYTE)),
+        "6 students upload 157 kB with 900 categories": (6, f"group,y\n{levels}".encode()),
+    }
+    budgets = {"the default budget": "0", "a budget of 1,024 MB": "1024"}
+    for (case, (size, content)), (name, megabytes) in product(cases.items(), budgets.items()):
+        with serve(env={"LINREG_UPLOAD_MEMORY_MB": megabytes}) as server:
+            measured = await all_at_once(server, [content] * size, ["fit"])
+        target = "all served" if size == 30 else "served or refused, within twice the budget"
+        yield f"{case} at once, and fit a line, with {name}", target, measured
+
+
 SCENARIOS: dict[str, Callable[[float], Rows]] = {
-    scenario.__name__: scenario for scenario in (lesson, join, capacity, drag, upload, memory)
+    scenario.__name__: scenario
+    for scenario in (lesson, join, capacity, drag, upload, memory, together)
 }

@@ -24,12 +24,6 @@ FRONT_END = internals.front_end()
 
 
 @cache
-def inline(name: str) -> str:
-    """A small script or style sheet, which travels with the page that needs it."""
-    return (PACKAGE / "browser" / "inline" / name).read_text(encoding="utf-8")
-
-
-@cache
 def assets_folder() -> str:
     """The scripts' address. It changes when they do, so a browser may keep them for good."""
     contents = b"".join(script.read_bytes() for script in SCRIPTS.values())

@@ -80,8 +80,19 @@ def release_file(file_id: str) -> None:
     run.uploaded_file_mgr.remove_file(run.session_id, file_id)
 
 
+@_if_missing("a replaced upload may stay in memory until its session ends")
+def forget_old_widgets() -> None:
+    """Streamlit keeps the callback of every widget that it ever drew, with its data."""
+    run = _this_run()
+    widgets = run.session_state._state._new_widget_state
+    for old in widgets.widget_metadata.keys() - widgets.states.keys():
+        if old not in run.shared.widget_ids_this_run:
+            widgets.widget_metadata.pop(old, None)
+
+
 def _empty(session: Any) -> None:
     session.session_state.clear()
+    session.session_state._new_widget_state.widget_metadata.clear()
     session._fragment_storage.clear()
 
 

@@ -43,10 +43,7 @@ def note_visit(tab: Tab) -> None:
 def adopt(tab: Tab, token: str) -> None:
     """Take over what that token kept. As a copy, since a duplicated tab brings the same token."""
     if earlier := _tabs.get(token):
-        tab.kept = tab.kept | {
-            name: value.copy() if isinstance(value, dict) else value
-            for name, value in earlier.kept.copy().items()
-        }
+        tab.kept = tab.kept | earlier.kept
     tab.settled = True
 
 

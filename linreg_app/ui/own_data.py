@@ -32,7 +32,7 @@ def use_upload(dataset: Dataset, keep_settings: bool = False) -> None:
 
 
 def _uploaded() -> Dataset | None:
-    own: Dataset | None = tab.kept().get("upload") or st.session_state.get("uploaded dataset")
+    own: Dataset | None = tab.kept().get("upload")
     return own
 
 
@@ -122,7 +122,7 @@ def _course_table(name: str) -> "OwnTable":
     if len(paths) > 1:
         st.error(f"{len(paths)} course files are called {literal(name)}. Which one is meant?")
         for path in paths:
-            meant = {**state.settings(), link.DATA: f"course:{path.name}"}
+            meant = {**state.settings().values, link.DATA: f"course:{path.name}"}
             st.button(literal(path.name), on_click=state.update, args=(meant,))
         st.stop()
     asked = Choice(state.get(link.TARGET), state.get(link.COLUMNS))

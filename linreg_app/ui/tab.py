@@ -8,8 +8,8 @@ from typing import Any
 
 import streamlit as st
 
+from linreg_app.paths import browser_file
 from linreg_app.server import internals, tabs
-from linreg_app.server.assets import inline
 
 UNSEEN = """
 [class*="st-key-browser-tab"] {
@@ -73,7 +73,7 @@ def _listen(key: str, must_answer: bool, note: str | None = None) -> None:
                     tabs.adopt(tab, earlier)
 
     take_answer()
-    internals.component("tab", inline("tab.js"), UNSEEN)(
+    internals.component("tab", browser_file("inline/tab.js"), UNSEEN)(
         key=key,
         data={
             "token": tab.token,

@@ -11,6 +11,7 @@ import streamlit as st
 
 from linreg_app import link
 from linreg_app.datasets.own_table import Choice, File, OwnTable, choose, choose_again
+from linreg_app.server import internals
 from linreg_app.tables import TableError
 from linreg_app.tables.limits import offering
 from linreg_app.ui import own_data, state, tab
@@ -120,6 +121,7 @@ def catch_up() -> None:
     request: Request | None = tab.kept().get("upload request")
     if request is None:
         return
+    internals.forget_old_widgets()
     with st.spinner("Reading the table…", show_time=True):
         outcome = request.outcome()
     kept = tab.kept()

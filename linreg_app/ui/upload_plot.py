@@ -9,8 +9,8 @@ from linreg_app.datasets.dataset import Variable
 from linreg_app.datasets.first_look import FENCE, first_look
 from linreg_app.datasets.own_table import OwnTable
 from linreg_app.notation import counted, listed, number, shortened
+from linreg_app.paths import browser_file
 from linreg_app.server import assets_folder, internals
-from linreg_app.server.assets import inline
 from linreg_app.stage.chart import BLUE, RED, Axis, Chart, packed, plain, points, sample
 from linreg_app.tables.wording import quoted
 from linreg_core import IntVector
@@ -40,7 +40,7 @@ def show(own: OwnTable) -> None:
     far_out = {each: look.far_out[each.name] for each in (dataset.target, features[name])}
     lines = own.table.lines[own.selection.rows]
     drawn = chart(features[name], dataset.target, lines, *far_out.values())
-    internals.component("plot", inline("plot.js").replace("ASSETS", assets_folder()))(
+    internals.component("plot", browser_file("inline/plot.js").replace("ASSETS", assets_folder()))(
         key="own-plot",
         data={"title": drawn.title, "summary": drawn.summary, "figure": drawn.figure()},
     )

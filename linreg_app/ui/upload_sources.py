@@ -5,8 +5,8 @@ import streamlit as st
 from linreg_app.datasets.own_table import Choice, File
 from linreg_app.datasets.samples import SAMPLES, Sample
 from linreg_app.memory import MEGABYTE
+from linreg_app.paths import browser_file
 from linreg_app.server import internals
-from linreg_app.server.assets import inline
 from linreg_app.tables.limits import MAX_BYTES
 from linreg_app.ui import upload
 
@@ -72,6 +72,6 @@ def _refuse_large_files() -> None:
                 upload.refuse(upload.Refusal(message, name))
                 _empty_the_boxes()
 
-    internals.component("size", inline("size.js"))(
+    internals.component("size", browser_file("inline/size.js"))(
         key="upload-size", data={"most": most}, on_refused_change=refuse
     )

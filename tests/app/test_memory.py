@@ -1,13 +1,17 @@
 import gc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from threading import Barrier, Event
 
 import numpy as np
+import pytest
 
-from linreg_app.datasets import builtin, cached
+from linreg_app.datasets import builtin, cached, own_table
+from linreg_app.datasets.own_table import Choice, File
 from linreg_app.datasets.problem import Holdout
-from linreg_app.memory import SHARED, ResultCache
+from linreg_app.memory import MEGABYTE, SHARED, Budget, ResultCache, default_budget
+from linreg_app.server import internals, tabs
+from linreg_app.ui import upload, upload_budget
 from tests.app.harness import table
 
 
@@ -34,10 +38,103 @@ def test_a_class_that_asks_at_once_computes_once():
 
 
 def test_what_is_computed_from_an_upload_goes_with_it():
-    upload = table([1, 2, 4], x=[1, 2, 3])
-    assert upload.results is not SHARED and builtin.co2().results is SHARED
-    fit = weakref.ref(cached.exact(cached.pose(upload, Holdout())))
+    own = table([1, 2, 4], x=[1, 2, 3])
+    assert own.results is not SHARED and builtin.co2().results is SHARED
+    fit = weakref.ref(cached.exact(cached.pose(own, Holdout())))
     assert fit() is not None
-    del upload
+    del own
     gc.collect()
     assert fit() is None
+
+
+class Owner:
+    @property
+    def parts(self):
+        return (self,)
+
+
+@pytest.fixture
+def budget(monkeypatch):
+    """10 MB, on a server where only the session "here" is connected."""
+    monkeypatch.setattr(upload_budget, "BUDGET", budget := Budget(10 * MEGABYTE))
+    monkeypatch.setattr(tabs, "_tabs", {})
+    monkeypatch.setattr(internals, "is_connected", lambda session: session == "here")
+    monkeypatch.setattr(internals, "empty_closed_session", lambda session: None)
+    return budget
+
+
+def student(session, megabytes):
+    tab = tabs.Tab(session, kept={"upload table": Owner(), "settings": "mine"})
+    tabs.note_visit(tab)
+    upload_budget.claim(tab.kept["upload table"], megabytes * MEGABYTE)
+    return tab
+
+
+def test_room_comes_from_results_then_from_the_longest_absent_and_never_from_the_present(budget):
+    present, long_gone, just_gone = student("here", 2), student("gone", 2), student("gone", 2)
+    results = ResultCache(4 * MEGABYTE, budget)
+    results.get("fit", lambda: np.zeros(3 * MEGABYTE, "i1"))
+
+    student("here", 3)
+    assert results.n_bytes == 0 and "upload table" in long_gone.kept
+    student("here", 2)
+    assert long_gone.kept == {"settings": "mine"} and "upload table" in just_gone.kept
+    with pytest.raises(upload_budget.NoRoom, match="no room"):
+        student("here", 4)  # Dropping the other absent one would not be enough.
+    assert "upload table" in just_gone.kept and "upload table" in present.kept
+
+
+def test_results_keep_to_the_room_that_claims_leave(budget):
+    student("here", 5)
+    caches = [ResultCache(4 * MEGABYTE, budget) for _ in range(4)]
+    for cache in caches:
+        cache.get("fit", lambda: np.zeros(2 * MEGABYTE, "i1"))
+    assert [cache.n_bytes > 0 for cache in caches] == [False, False, True, True]
+
+
+def test_many_categories_are_refused_before_they_are_encoded(budget, monkeypatch):
+    monkeypatch.setattr(own_table, "advise", lambda _: pytest.fail("it was encoded"))
+    rows = "".join(f"g{n % 900},{n % 7}\n" for n in range(5_000))
+    with pytest.raises(upload_budget.NoRoom, match="needs about 35 MB"):
+        upload._read(File("wide.csv", f"group,y\n{rows}".encode()), None, Choice())
+
+
+def test_heavy_work_waits_for_room_and_light_work_does_not():
+    budget, started = Budget(200 * MEGABYTE), Event()
+
+    def work(megabytes):
+        with budget.turn(megabytes * MEGABYTE):
+            started.set()
+
+    with ThreadPoolExecutor(2) as pool:
+        with budget.turn(80 * MEGABYTE), budget.turn(80 * MEGABYTE):  # One result needs another.
+            heavy = pool.submit(work, 80)
+            assert not started.wait(0.1)
+            pool.submit(work, 1).result(10)
+        heavy.result(10)
+
+
+def test_an_absent_tab_is_kept_for_well_over_half_an_hour_and_a_connected_one_for_good(budget):
+    asleep, gone, idle = student("gone", 1), student("gone", 1), student("here", 1)
+    for tab, minutes in (asleep, 45), (gone, 61), (idle, 600):
+        tab.last_seen -= 60 * minutes
+    tabs.forget_the_long_absent()
+    assert tabs.everyone() == [asleep, idle]
+
+
+@pytest.mark.parametrize(
+    ("groups", "limits", "megabytes"),
+    [
+        ("0::/", {"memory.max": 700}, 200),
+        ("0::/a/b", {"a/b/memory.max": "max", "a/memory.max": 900}, 300),
+        ("5:cpu:/x\n4:memory:/docker/1", {"memory/memory.limit_in_bytes": 1100}, 400),
+        ("0::/", {"memory.max": 256}, 64),
+    ],
+)
+def test_the_default_budget_follows_the_containers_limit(tmp_path, groups, limits, megabytes):
+    unlimited = default_budget(tmp_path)
+    files = {f"sys/fs/cgroup/{name}": limit for name, limit in limits.items()}
+    for name, value in {"proc/self/cgroup": groups, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{value * MEGABYTE if isinstance(value, int) else value}\n")
+    assert default_budget(tmp_path) == megabytes * MEGABYTE < unlimited

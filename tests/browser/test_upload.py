@@ -280,3 +280,17 @@ def test_a_full_server_refuses_until_a_student_has_left(new_student):
         first.go_to("Lasso").page.goto("about:blank")
         shown(upload(second, most_of_it)).to_contain_text("8,000 rows used")
         shown(first.open("lasso?data=upload")).to_contain_text("no longer holds two.csv")
+
+
+def test_a_teacher_settles_a_course_files_doubt_with_the_file_that_the_page_gives(
+    new_student, tmp_path
+):
+    (tmp_path / "flats.csv").write_text("area;rent\n1;2.050 €\n2;2.150 €\n4;2.350 €\n", "utf-8")
+    with serve(env={"LINREG_COURSE_FOLDER": str(tmp_path)}) as server:
+        teacher = new_student(server.url).open("?data=course:flats").press("See how it was read")
+        with teacher.page.expect_download() as sent:
+            teacher.page.get_by_role("button", name="Decimal comma").click()
+        sent.value.save_as(tmp_path / sent.value.suggested_filename)
+        student = new_student(server.url).open("?data=course:flats&exact=1")
+        assert "1,950" in student.verdict
+        shown(student).not_to_contain_text("Please check")

@@ -99,6 +99,8 @@ def test_students_at_one_ip_address_spread_out_and_upload_to_their_own_replica(
         student.page.locator("input[type=file]").set_input_files(file)
         student.page.wait_for_url("**data=upload*")
         assert "60,000 rows" in student.settle().go_to("Fit a line").caption
+        student.page.reload()
+        expect(student.page.locator(".stage .caption")).to_contain_text("60,000 rows")
         student.page.close()
         if len(served) == len(replicas):
             break
