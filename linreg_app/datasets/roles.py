@@ -1,78 +1,82 @@
-"""A table's own column that says which rows train, validate and test."""
+"""What a column is for, as far as its name and its values tell."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from linreg_app.datasets.dataset import Dataset, Variable
-from linreg_app.datasets.terms import Term
-from linreg_core import IntVector
+from linreg_app.tables import Table
 
-ROLES = {
-    **dict.fromkeys(("train", "training"), "train"),
-    **dict.fromkeys(("validate", "validation", "valid", "val", "dev"), "validation"),
-    **dict.fromkeys(("test", "testing", "holdout"), "test"),
-}
-ANSWERS = {
-    **dict.fromkeys(("1", "t", "true", "y", "yes"), True),
-    **dict.fromkeys(("0", "f", "false", "n", "no"), False),
-}
-# What may stand around a role's word, as in "is_train" and "Test set".
-PADDING = re.compile(r"^(is|in)[ _.-]?|[ _.-]?(set|rows?|data)$")
-
-
-@dataclass(frozen=True, eq=False)
-class Roles:
-    """The numbers of the rows in each part. A row whose cell is empty is in none."""
-
-    column: Variable
-    train: IntVector
-    validation: IntVector
-    test: IntVector
-
-    @property
-    def held_out(self) -> IntVector:
-        """What a lesson with no test set of its own scores."""
-        return self.validation if len(self.validation) else self.test
-
-
-def roles(dataset: Dataset) -> Roles | None:
-    """By the first column that names some rows for training and some for another part."""
-    for column in (*dataset.features, *dataset.spare):
-        if named := _roles_by_value(column):
-            train, validation, test = (
-                np.flatnonzero(np.isin(column.values, [v for v in named if named[v] == role]))
-                for role in ("train", "validation", "test")
-            )
-            if len(train) and len(validation) + len(test):
-                return Roles(column, train, validation, test)
-    return None
+IDENTIFIER = re.compile(
+    r"(?i:(.*[ _.-])?(id|identifier|uuid|zip|zipcode|postcode|phone)|index|idx|row ?names?|row|"
+    r"no\.?|nr\.?|#|obs|record|serial|unnamed: \d+)|.*[a-z]I[dD]"
+)
+TIME = re.compile(
+    r"(?i)(.*[ _.])?(date|year|yr|yyyy|month|mn|mm|mnth|day|week|quarter|time|timestamp)"
+    r"( excel| ?[(\[].*)?|(?-i:t)"  # A capital T is a period or a temperature.
+)
+PLACE = re.compile(r"(?i)(.*[ _.])?(lat|latitude|lon|lng|longitude)")
+TARGET = re.compile(
+    r"(?i)y|(.*[ _.])?(target|response|outcome|(sale)?price|sales|salary|charges|cnt|mpg)([ _(].*)?"
+)
+COUNTER = re.compile(
+    r"(?i)(trial|run|sample|subject|participant|student|patient|case|observation|measurement)"
+    r"[ _]?(#|no\.?|number)?"
+)
+GROUP = re.compile(
+    r"(?i)(.*[ _.])?(group|class|type|category|origin|region|site|treatment|condition|cluster|"
+    r"block|batch|code|hour|size)"
+)
+UNCERTAINTY = re.compile(
+    r"(?:.*[\W_])?(?:(?i:[xyz]?(?:sigma|std?err(?:or)?|err|error|unc|uncert(?:ainty)?)[xyz]?|"
+    r"std?dev|sdev|std|sd|sem|standard[ _.]deviation)|se|SE|S\.E|s\.e)(?!.rate)(?:[\W_].*)?|"
+    r".*[a-z](?:Err(?:or)?|Sigma|Std|SD|SE)|σ.*|"
+    # "Length ± 0.1 cm" names a measurement, and states its uncertainty in passing.
+    r".*(?:±|\+/-)(?! ?[\d.]).*"
+)
+SPLIT_LABEL = r"(?i)(train(ing)?|val(id(ation|ate)?)?|dev|test(ing)?|hold.?out)([ _]?(set|data))?"
 
 
-def without_roles(dataset: Dataset, terms: tuple[Term, ...]) -> tuple[Term, ...]:
-    """The column that splits the rows is no feature, unless there is no other."""
-    marked = roles(dataset)
-    splitting = {
-        term for term, each in dataset.variables.items() if marked and each is marked.column
-    }
-    return tuple(term for term in terms if splitting.isdisjoint(term.features)) or terms
+def is_uncertainty(name: str) -> bool:
+    """Whether a column is named like the error bar of another: sigma_y, y_err, ±, std error."""
+    return bool(UNCERTAINTY.fullmatch(name))
 
 
-def _role(text: str) -> str | None:
-    return ROLES.get(PADDING.sub("", text.strip().casefold()))
+def is_split(column: pd.Series) -> bool:
+    """Whether a column only says which rows are for training, and which for validation or test."""
+    if column.dtype != "str":
+        return False
+    labels = pd.Series(column.dropna().unique()[:10])
+    return bool(labels.str.fullmatch(SPLIT_LABEL).all() and labels.str.match("(?i)train").any())
 
 
-def _roles_by_value(column: Variable) -> dict[int, str | None]:
-    """Its cells name the parts, or they answer yes or no to a heading that names one."""
-    if all(named := [_role(level) for level in column.levels]) and named:
-        return dict(enumerate(named))
-    asked = _role(column.name)
-    if asked is None:
-        return {}
-    answers = [ANSWERS.get(level.strip().casefold()) for level in column.levels or ("0", "1")]
-    is_numbered = np.isin(column.values, range(len(answers))) | np.isnan(column.values)
-    if None in answers or not is_numbered.all():
-        return {}
-    otherwise = "test" if asked == "train" else "train"
-    return {value: asked if is_yes else otherwise for value, is_yes in enumerate(answers)}
+def is_identifier(table: Table, name: str) -> bool:
+    """By its name, or because it stands first and only counts the rows."""
+    if IDENTIFIER.fullmatch(name):
+        return True
+    column = table.frame[name]
+    if name != table.frame.columns[0] or table.columns[name].type != "number":
+        return False
+    if name == "column 1" and table.frame.columns[-1] != f"column {len(table.columns)}":
+        return not are_years(column) and column.is_unique and bool((column % 1 == 0).all())
+    counts = column.iloc[0] in (0, 1) and bool((column.diff().iloc[1:] == 1).all())
+    if COUNTER.fullmatch(name):
+        return counts
+    return counts and len(column) >= 30 and name != "x" and not TIME.fullmatch(name)
+
+
+def are_years(column: pd.Series) -> bool:
+    return column.dtype == float and bool(column.between(1500, 2200).all())
+
+
+def time_column(table: Table) -> str | None:
+    """The finest column of times that the rows are sorted by."""
+    merits = {}
+    for name, about in table.columns.items():
+        if about.type == "date" or (about.type == "number" and TIME.fullmatch(name)):
+            column = table.frame[name].dropna()
+            if column.is_monotonic_increasing or column.is_monotonic_decreasing:
+                n_steps = np.count_nonzero(np.diff(column.to_numpy()))
+                if n_steps > 1:
+                    merits[name] = n_steps, about.type == "date", are_years(column)
+    return max(merits, key=merits.__getitem__, default=None)
