@@ -1,4 +1,4 @@
-"""The list of pages and the frame that they share. Start it with `streamlit run app.py`."""
+"""The list of pages, in sections. Start it with `streamlit run app.py`."""
 
 import streamlit as st
 
@@ -8,21 +8,29 @@ from linreg_app.link import LANDING_PAGE
 from linreg_app.paths import ROOT
 from linreg_app.ui import show, state, tab
 
-# In the order of the side bar. Any other lesson follows these.
-PAGES = ("fit", "descent", "overfitting", "lasso", "bikeshare", "data", "check")
+# Any other lesson comes last, under "More".
+SECTIONS = {
+    "Fitting": ["fit", "descent", "check"],
+    "Generalising": ["variance", "overfitting", "lasso"],
+    "Real data": ["bikeshare", "data", "model"],
+}
 
 
 def main() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state=250)
     titles = {"data": "Your data"} | {name: each.title for name, each in all_lessons().items()}
-    pages = [
-        st.Page(ROOT / "pages" / f"{name}.py", title=titles[name], default=name == LANDING_PAGE)
-        for name in dict.fromkeys([*PAGES, *titles])
-    ]
-    page = st.navigation(pages)
+    pages = {
+        name: st.Page(ROOT / "pages" / f"{name}.py", title=title, default=name == LANDING_PAGE)
+        for name, title in titles.items()
+    }
+    sections = {
+        section: [pages.pop(name) for name in names if name in pages]
+        for section, names in SECTIONS.items()
+    }
+    page = st.navigation(sections | ({"More": [*pages.values()]} if pages else {}), expanded=True)
     tab.watch()
     state.open_page(page.url_path or LANDING_PAGE)
-    show.frame()
+    show.frame(page.title)
     page.run()
 
 

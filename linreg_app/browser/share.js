@@ -3,7 +3,7 @@ const MARKUP = `
   <label>A question for the class (optional) <textarea rows="3"></textarea></label>
   <label><input type="checkbox"> Open with the result hidden</label>
   <code></code>
-  <button>Copy the link</button>`;
+  <p><button>Copy the link</button> <button class="quiet">Copy as a frame for a course page</button> <span aria-live="polite"></span></p>`;
 
 export default function ({ parentElement, data, setStateValue }) {
   let form = parentElement.querySelector(".share");
@@ -12,26 +12,35 @@ export default function ({ parentElement, data, setStateValue }) {
     form = Object.assign(document.createElement("div"), { className: "share", innerHTML: MARKUP });
     parentElement.append(form);
   }
-  const [question, hide, shown, copy] = form.querySelectorAll("textarea, input, code, button");
+  const [question, hide, shown, ...buttons] = form.querySelectorAll("textarea, input, code, button");
+  const said = form.querySelector("span");
   if (isNew) {
     Object.assign(question, { value: data.question, maxLength: data.longest });
     hide.checked = data.hide;
   }
-  const showLink = () => {
-    const added = new URLSearchParams(hide.checked ? { hide: 1 } : {});
+  const link = (added = new URLSearchParams()) => {
+    if (hide.checked) added.set("hide", 1);
     if (question.value.trim()) added.set("question", question.value.trim());
-    shown.textContent = [data.link, `${added}`].filter(Boolean).join(data.link.includes("?") ? "&" : "?");
+    return [data.link, `${added}`].filter(Boolean).join(data.link.includes("?") ? "&" : "?");
   };
-  showLink();
+  const frame = () => {
+    const node = Object.assign(document.createElement("iframe"), { title: document.title, width: "100%", height: 640 });
+    node.setAttribute("src", link(new URLSearchParams({ embed: true })));
+    return node.outerHTML;
+  };
+  if (isNew) shown.textContent = link();
   form.oninput = () => {
-    showLink();
-    copy.textContent = "Copy the link";
+    shown.textContent = link();
+    said.textContent = "";
     clearTimeout(form.pause);
     form.pause = setTimeout(() => setStateValue("asked", { question: question.value, hide: hide.checked }), 250);
   };
   // navigator.clipboard does not exist over plain HTTP, which is how a laptop serves a room.
-  copy.onclick = () => {
-    getSelection().selectAllChildren(shown);
-    copy.textContent = document.execCommand("copy") ? "Copied" : "Selected: now copy it";
-  };
+  [link, frame].forEach((text, at) => {
+    buttons[at].onclick = () => {
+      shown.textContent = text();
+      getSelection().selectAllChildren(shown);
+      said.textContent = document.execCommand("copy") ? "Copied." : "Selected: now copy it.";
+    };
+  });
 }

@@ -4,7 +4,7 @@ import { ChartView } from "./chart.js";
 import { buttonView, listView, sliderView } from "./controls.js";
 import { element, setText, sync } from "./dom.js";
 import { gridView } from "./grid.js";
-import "./history.js";
+import "./frame.js";
 import { Outbox } from "./outbox.js";
 import { PlayerView } from "./player.js";
 
@@ -18,7 +18,14 @@ class StageView {
     element("div", "working", root, { role: "progressbar", "aria-label": "Working" });
     this.extras = { top: element("div", "extras", root) };
     this.question = element("p", "question", root);
-    this.caption = element("p", "caption", root);
+    const lead = element("div", "lead", root);
+    this.asks = element("p", "asks", lead);
+    const details = element("details", "", lead);
+    element("summary", "", details).textContent = "Details";
+    this.caption = element("p", "caption", details);
+    const explain = Object.assign(element("button", "", lead), { textContent: "Explanation ↓" });
+    explain.onclick = () => document.querySelector(".st-key-lesson")?.scrollIntoView({ behavior: "smooth" });
+    this.notes = element("p", "notes", root);
     const controls = element("div", "controls", root);
     this.sliders = element("div", "sliders", controls);
     this.lists = element("div", "lists", controls);
@@ -42,6 +49,12 @@ class StageView {
   fillWindow() {
     const scrolled = this.root.closest("section")?.scrollTop ?? 0;
     this.root.style.setProperty("--top", `${this.root.getBoundingClientRect().top + scrolled}px`);
+  }
+
+  // On a phone the tabs are one row that scrolls.
+  centreTab() {
+    const { offsetLeft = 0, offsetWidth = 0 } = this.openTab ?? {};
+    this.tabs.scrollLeft = offsetLeft - (this.tabs.clientWidth - offsetWidth) / 2;
   }
 
   showFrame(frame) {
@@ -73,7 +86,8 @@ class StageView {
     outbox.answered(message.answers);
     this.root.classList.toggle("projector", message.projector);
     setText(this.question, message.question);
-    setText(this.caption, message.caption);
+    this.root.classList.toggle("explained", message.explained);
+    for (const part of ["asks", "caption", "notes"]) setText(this[part], message[part]);
     sync(this.sliders, message.sliders, (s) => s.label, (s) => sliderView(s.label, outbox));
     sync(this.lists, message.lists, (list) => list.label, (list) => listView(list.label, outbox));
     // By position, so that a button whose label changes keeps the keyboard's focus.
@@ -83,6 +97,7 @@ class StageView {
       const here = message.extras.filter((extra) => extra.place === place);
       sync(parent, here.map(({ name, message }) => ({ ...message, name })), (e) => e.name, (e) => extraViews.get(e.name)(outbox));
     }
+    if (this.openTab !== (this.openTab = this.tabs.querySelector("[aria-selected=true]"))) this.centreTab();
     this.player.update(message.player);
     this.message = message;
     this.drawVerdict();

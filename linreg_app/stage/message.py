@@ -14,8 +14,16 @@ from linreg_app.stage.parts import Grid, Stage
 PARTS = 8192
 
 
-def encode(stage: Stage, *, answers: int, dragging: bool, notice: str, projector: bool) -> bytes:
-    """`answers` is the number of the gesture that this is the answer to."""
+def encode(
+    stage: Stage,
+    *,
+    answers: int,
+    dragging: bool,
+    notice: str,
+    projector: bool,
+    explained: bool = False,
+) -> bytes:
+    """`answers` is the number of the gesture that this answers. `explained`: a text lies below."""
     message = {
         "answers": answers,
         "projector": projector,
@@ -24,6 +32,8 @@ def encode(stage: Stage, *, answers: int, dragging: bool, notice: str, projector
         "asks": stage.asks,
         "main_panel": stage.main_panel,
         "main_share": stage.main_share,
+        "notes": " ".join(stage.notes),
+        "explained": explained,
         "caption": stage.caption,
         "verdict": vars(stage.verdict),
         "notice": notice,

@@ -51,6 +51,8 @@ class Stage:
     verdict: Verdict
     panels: Sequence[Chart | Grid] = ()
     asks: str = ""
+    # What a student must know about the data. Unlike the caption, these are never folded away.
+    notes: Sequence[str] = ()
     # The panel that a phone shows first, beside the first slider.
     main_panel: int = 0
     # Its width on a wide screen, as a multiple of each other panel's.

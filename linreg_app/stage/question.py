@@ -17,6 +17,7 @@ def with_question(stage: Stage, settings: Settings) -> Stage:
         Verdict("The result is hidden. Make your prediction, then reveal it."),
         panels=stage.preview(),
         asks=stage.asks,
+        notes=stage.notes,
         sliders=[slider for slider in stage.sliders if not slider.is_result],
         buttons=[Button("Reveal the result", {HIDE: None})],
         side_bar=stage.side_bar,

@@ -56,6 +56,7 @@ def mount(stage: Stage) -> None:
         answers=gesture.get("number", 0),
         dragging=bool(gesture.pop("held", False)),
         notice=session.pop("notice", ""),
+        explained=not (state.get(link.HIDE) or st.context.is_embedded),
         projector=state.get(link.PROJECTOR, False),
     )
     script = browser_file("mount.js").replace("ASSETS", assets_folder())

@@ -45,6 +45,9 @@ def dialog() -> None:
         )
         question, hide = form["asked"]["question"].strip(), form["asked"]["hide"]
         settings = settings.changed({link.QUESTION: question or None, link.HIDE: hide or None})
+        if st.button("Ask it on this screen, with the result hidden"):
+            state.update({link.QUESTION: question or None, link.HIDE: True})
+            st.rerun()
         if caveat:
             st.info(caveat)
     try:

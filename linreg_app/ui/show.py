@@ -2,6 +2,7 @@
 
 import inspect
 import textwrap
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
@@ -11,17 +12,24 @@ import streamlit as st
 from linreg_app import link
 from linreg_app.datasets.dataset import Dataset
 from linreg_app.lessons import all_lessons
-from linreg_app.lessons.lesson import Build
+from linreg_app.lessons.lesson import Build, staged
 from linreg_app.paths import PACKAGE, browser_file, stage_style
 from linreg_app.stage import Option, Stage
-from linreg_app.stage.question import with_question
 from linreg_app.ui import controls, data_choice, live, share, state
 from linreg_app.views import compare
 
+NAME = "Regression Lab"
 
-def frame() -> None:
-    projector = browser_file("projector.css") if state.get(link.PROJECTOR) else ""
-    st.html(f"<style>{browser_file('frame.css')}{stage_style()}{projector}</style>")
+
+def frame(page_title: str) -> None:
+    icon = PACKAGE / "browser" / "icon.svg"
+    st.set_page_config(f"{page_title} · {NAME}", icon)
+    sheets = [browser_file("frame.css"), stage_style()]
+    modes = {"projector.css": state.get(link.PROJECTOR), "embedded.css": st.context.is_embedded}
+    sheets += [browser_file(name) for name, is_on in modes.items() if is_on]
+    picture = b64encode(browser_file(icon.name).encode()).decode()
+    brand = f':root {{ --name: "{NAME}"; --icon: url(data:image/svg+xml;base64,{picture}); }}'
+    st.html(f"<style>{brand}{''.join(sheets)}</style>")
 
 
 @contextmanager
@@ -53,6 +61,7 @@ def open_lesson(name: str) -> Dataset | None:
     declared = all_lessons()[name]
     with heading(declared.title):
         data_choice.pick(declared.data)
+        st.button("Take it away", key="take-away", disabled=state.get(link.HIDE, False))
     own = data_choice.own_dataset(declared.data)
     controls.side_bar("Data settings", declared.data.open(state.settings(), own).options)
     return own
@@ -75,7 +84,7 @@ def stage(name: str, own: Dataset | None, build: Build) -> None:
 
         def built() -> Stage:
             with working(data.dataset):
-                return with_question(build(settings, data.pose()), settings)
+                return staged(build, settings, data.pose())
 
         shown = live.with_progress(built)
         outside = data.options, shown.side_bar, settings.get(link.HIDE)
@@ -91,17 +100,18 @@ def stage(name: str, own: Dataset | None, build: Build) -> None:
 
 def text(name: str, own: Dataset | None) -> None:
     """A tab for each section of the lesson's text, with the core's real source under The code."""
-    if state.get(link.HIDE):
-        return  # it would give the answer away
+    # It would give a hidden answer away.
+    if state.get(link.HIDE) or st.context.is_embedded:
+        return
     declared = all_lessons()[name]
+    if st.session_state["take-away"]:
+        # The exports load when they are first asked for.
+        from linreg_app.ui import take_away
+
+        take_away.dialog(declared.title)
     written = (PACKAGE / "lessons" / name / "lesson.md").read_text(encoding="utf-8")
     parts = [section.partition("\n") for section in written.split("\n## ")[1:]]
     with st.container(key="lesson"):
-        if st.button("Take it away"):
-            # The exports load when they are first asked for.
-            from linreg_app.ui import take_away
-
-            take_away.dialog(declared.title)
         # Only the open tab is drawn, so equations and highlighting load when they are asked for.
         tabs = st.tabs([title for title, _, _ in parts], key=f"tab-{name}", on_change="rerun")
         for tab, (title, _, words) in zip(tabs, parts, strict=True):
@@ -116,6 +126,8 @@ def text(name: str, own: Dataset | None) -> None:
 
 def _code(source: Sequence[Any]) -> None:
     if "compare" in live.current().unlisted_views:
-        st.button(compare.LABEL, on_click=state.update, args=[{link.VIEW: "compare"}])
+        st.button(
+            compare.LABEL, key="compare", on_click=state.update, args=[{link.VIEW: "compare"}]
+        )
     for code in source:
         st.code(textwrap.dedent(inspect.getsource(code)))

@@ -11,9 +11,9 @@ from streamlit.testing.v1 import AppTest
 from linreg_app import link
 from linreg_app.datasets.dataset import Dataset, Variable
 from linreg_app.lessons import all_lessons, read_link
+from linreg_app.lessons.lesson import staged
 from linreg_app.paths import ROOT
 from linreg_app.stage.chart import Chart
-from linreg_app.stage.question import with_question
 
 LESSONS = tuple(name for name in all_lessons() if name != "check")
 SCRIPT = """
@@ -56,7 +56,7 @@ def page_build(page):
 def build(page, settings, upload=None):
     """The lesson's pure function, with no Streamlit session."""
     problem = all_lessons()[page].data.open(settings, upload).pose()
-    return with_question(page_build(page)(settings, problem), settings)
+    return staged(page_build(page), settings, problem)
 
 
 def open_link(address, upload=None):

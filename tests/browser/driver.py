@@ -145,7 +145,7 @@ class Student:
 
     @property
     def caption(self):
-        return self.page.locator(".stage .caption").inner_text()
+        return self.page.locator(".stage .caption").text_content()
 
     @property
     def query(self):

@@ -1,3 +1,6 @@
+// How Streamlit's frame behaves around the stage.
+
+
 // One thing that the user does is one step of the Back button.
 // On a change of page Streamlit pushes the new settings and the new path one after the other. As
 // two entries, Back would stop at the old page with the new page's settings.
@@ -13,3 +16,15 @@ history.pushState = (...entry) => {
   hasActed && window === top ? pushState(...entry) : history.replaceState(...entry);
   hasActed = false;
 };
+
+
+// On a phone the side bar covers the page that has just been chosen from it.
+addEventListener("click", ({ target }) => {
+  if (innerWidth > 768 || !target.closest?.("[data-testid=stSidebarNavLink]")) return;
+  document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+});
+
+// This button stands in the text below the stage, and its answer appears on the stage.
+addEventListener("click", ({ target }) => {
+  if (target.closest?.(".st-key-compare button")) target.closest("section").scrollTo({ top: 0, behavior: "smooth" });
+});
