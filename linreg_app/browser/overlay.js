@@ -3,17 +3,28 @@ import { element, sync } from "./dom.js";
 
 const REACH_PX = 16;
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const DASHES = { dash: [7, 4], dashdot: [8, 3, 2, 3], longdash: [13, 4], longdashdot: [13, 3, 2, 3] };
 
-function fractions(base64, parts) {
-  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  return Float32Array.from(new Int16Array(bytes.buffer), (place) => place / parts);
-}
+const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+const wholes = (base64) => new Int16Array(bytes(base64).buffer);
+const fractions = (base64, parts) => Float32Array.from(wholes(base64), (place) => place / parts);
+const isSet = (bits, at) => bits[at >> 3] & (128 >> (at & 7));
 
 const clamp = (fraction) => Math.max(0, Math.min(1, fraction));
 const joined = (spots) => `M${spots.join("L")}`;
 const dots = (spots, r) =>
   spots.map(([x, y]) => `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`).join("");
 const diamonds = (spots, r) => spots.map(([x, y]) => `M${x - r},${y}l${r},${-r} ${r},${r} ${-r},${r}z`).join("");
+
+// A stick that starts where the last one ended goes on from it, so that dashes do too.
+const sticks = (spots) =>
+  spots.map((spot, at) => (at % 2 ? `L${spot}` : `${spot}` === `${spots[at - 1]}` ? "" : `M${spot}`)).join("");
+
+function arrow([[fromX, fromY], [x, y]], size) {
+  const way = Math.atan2(fromY - y, fromX - x);
+  const barb = (turn) => [x + size * Math.cos(way + turn), y + size * Math.sin(way + turn)];
+  return x === fromX && y === fromY ? "" : `M${fromX},${fromY}L${x},${y}M${barb(0.4)}L${x},${y}L${barb(-0.4)}Z`;
+}
 
 function squares(spots, width) {
   let path = "";
@@ -46,7 +57,13 @@ export class Overlay {
   }
 
   update({ title, marks, handles, parts }) {
-    const unpacked = (item) => ({ ...item, x: fractions(item.x, parts), y: fractions(item.y, parts) });
+    const unpacked = (item) => ({
+      ...item,
+      x: fractions(item.x, parts),
+      y: fractions(item.y, parts),
+      counts: item.counts && wholes(item.counts),
+      lit: item.lit && bytes(item.lit),
+    });
     Object.assign(this, { title, marks: marks.map(unpacked), handles: handles && unpacked(handles) });
   }
 
@@ -57,6 +74,7 @@ export class Overlay {
     }
     this.drawMarks(false);
     this.drawMarks(true);
+    this.parent.dispatchEvent(new Event("drawn", { bubbles: true }));
     sync(this.rings, this.handles?.ringed ?? [], (_, at) => at, () => this.ringView());
   }
 
@@ -66,8 +84,8 @@ export class Overlay {
     this.drawMarks(true);
   }
 
-  // The marks as SVG paths in a plot area of this size.
-  paths(marks, { w, h }, zoom) {
+  // The marks as SVG paths in a plot area of this size. `dash` lists the lengths of dashes and gaps.
+  paths(marks, { w, h }, zoom, frame = this.frame) {
     // An array that is shorter than the frames need is the same in every frame.
     const spotsOf = ({ x, y }, from, length) =>
       Array.from({ length }, (_, at) => [
@@ -75,24 +93,35 @@ export class Overlay {
         Math.round(10 * h * (1 - y[(from + at) % y.length])) / 10,
       ]);
     return marks.flatMap((mark) => {
-      if (mark.plays && this.frame === null) return [];
-      const spots = spotsOf(mark, mark.plays ? this.frame * mark.size : 0, mark.size);
-      const path = (d, width, fill = 0, opacity = 1) => ({ d, colour: mark.colour, width: width * zoom, fill, opacity });
-      if (mark.kind === "line") return [path(joined(spots), mark.width)];
-      if (mark.kind === "dots") return [path(dots(spots, (mark.width + 0.5) * zoom), 0, 0.85)];
-      if (mark.kind === "diamonds") return [path(diamonds(spots, mark.width * zoom), 1.5)];
-      if (mark.kind === "squares") return [path(squares(spots, w), 1, 0.2, 0.35)];
-      return [path(joined(spotsOf(mark, 0, this.frame + 1)), 3), path(dots(spots, 6 * zoom), 1, 1)];
+      const { kind, colour, width, size, counts, lit } = mark;
+      if (mark.plays && frame === null) return [];
+      const grows = counts && frame !== null;
+      let spots = spotsOf(mark, mark.plays ? frame * size : 0, grows ? counts[frame] : size);
+      if (lit) spots = spots.filter((_, at) => isSet(lit, frame * size + at));
+      const path = (d, width, fill = 0, opacity = 1, dash = []) =>
+        ({ kind, d, colour, width: width * zoom, fill, opacity, dash: dash.map((length) => length * zoom) });
+      const body = {
+        line: () => path(joined(spots), width, 0, 1, DASHES[mark.dash]),
+        sticks: () => path(sticks(spots), width, 0, 1, DASHES[mark.dash]),
+        arrow: () => path(arrow(spots, 4 * width * zoom), width, 1),
+        dots: () => path(dots(spots, (width + 0.5) * zoom), 0, 0.85),
+        diamonds: () => path(diamonds(spots, width * zoom), 1.5),
+        squares: () => path(squares(spots, w), 1, 0.2, 0.35),
+        trail: () => path(joined(spotsOf(mark, 0, frame + 1)), 3),
+      }[kind]();
+      return grows && mark.head ? [body, path(dots(spots.slice(-1), 7 * zoom), 1, 1)] : [body];
     });
   }
 
+  // A trail is in both layers: whole in the still one, and as far as it has come in the other.
   drawMarks(plays) {
-    const marks = this.marks.filter((mark) => mark.plays === plays);
-    sync(plays ? this.playing : this.still, this.paths(marks, this.box, this.zoom), (_, at) => at, () => {
+    const frame = plays ? this.frame : null;
+    const marks = plays ? this.marks.filter((mark) => frame !== null && (mark.plays || mark.counts)) : this.marks;
+    sync(plays ? this.playing : this.still, this.paths(marks, this.box, this.zoom, frame), (_, at) => at, () => {
       const root = element("path", "", null, { "stroke-linejoin": "round" });
-      const update = ({ d, colour, width, fill, opacity }) => {
-        const paint = { stroke: colour, "stroke-width": width, "stroke-opacity": opacity };
-        const attributes = { d, ...paint, fill: fill ? colour : "none", "fill-opacity": fill * opacity };
+      const update = ({ kind, d, colour, width, fill, opacity, dash }) => {
+        const paint = { stroke: colour, "stroke-width": width, "stroke-opacity": opacity, "stroke-dasharray": dash };
+        const attributes = { class: kind, d, ...paint, fill: fill ? colour : "none", "fill-opacity": fill * opacity };
         for (const [name, value] of Object.entries(attributes)) root.setAttribute(name, value);
       };
       return { root, update };

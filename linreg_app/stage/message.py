@@ -3,15 +3,10 @@
 import json
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from linreg_app.stage.chart import Axis, Chart, packed
+from linreg_app.stage import marks
+from linreg_app.stage.chart import Chart
 from linreg_app.stage.controls import Button
 from linreg_app.stage.parts import Grid, Stage
-
-# A place on an axis travels as a two-byte count of these parts of the axis's length.
-PARTS = 8192
 
 
 def encode(
@@ -27,7 +22,7 @@ def encode(
     message = {
         "answers": answers,
         "projector": projector,
-        "parts": PARTS,
+        "parts": marks.PARTS,
         "question": stage.question,
         "asks": stage.asks,
         "main_panel": stage.main_panel,
@@ -81,28 +76,15 @@ def _chart(chart: Chart, dragging: bool) -> dict[str, Any]:
         "summary": chart.summary,
         "figure": chart.figure(),
         "marks": [
-            {
-                "kind": mark.kind,
-                "colour": mark.colour,
-                "width": mark.width,
-                "plays": mark.plays,
-                "size": np.shape(mark.y)[-1],
-                "x": _places(chart.x, mark.x),
-                "y": _places(chart.y, mark.y),
-            }
+            marks.encode(mark, chart.x, chart.y)
             for mark in chart.marks
             if not (dragging and mark.plays)
         ],
         "handles": handles
         and {
-            "x": _places(chart.x, handles.x),
-            "y": _places(chart.y, handles.y),
+            "x": marks.places(chart.x, handles.x),
+            "y": marks.places(chart.y, handles.y),
             "ringed": list(handles.ringed.items()),
             "taps": handles.tap is not None,
         },
     }
-
-
-def _places(axis: Axis, values: ArrayLike) -> str:
-    places = np.clip(axis.fraction(values), -3, 3.99) * PARTS
-    return packed(places.round(), "i2")["bdata"]
