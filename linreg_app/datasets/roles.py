@@ -30,7 +30,7 @@ GROUP = re.compile(
 UNCERTAINTY = re.compile(
     r"(?:.*[\W_])?(?:(?i:[xyz]?(?:sigma|std?err(?:or)?|err|error|unc|uncert(?:ainty)?)[xyz]?|"
     r"std?dev|sdev|std|sd|sem|standard[ _.]deviation)|se|SE|S\.E|s\.e)(?!.rate)(?:[\W_].*)?|"
-    r".*[a-z](?:Err(?:or)?|Sigma|Std|SD|SE)|σ.*|"
+    r".*[a-z](?:Err(?:or)?|Sigma|Std|SD|SE)|σ.*|d[xy]|"
     # "Length ± 0.1 cm" names a measurement, and states its uncertainty in passing.
     r".*(?:±|\+/-)(?! ?[\d.]).*"
 )

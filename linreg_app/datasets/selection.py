@@ -20,14 +20,13 @@ from linreg_app.datasets.roles import (
     is_uncertainty,
     time_column,
 )
-from linreg_app.datasets.variables import variable_of
+from linreg_app.datasets.variables import MOST_LEVELS, row_labels, spare_variables, variable_of
 from linreg_app.notation import counted, listed
 from linreg_app.tables import Table, TableError
 from linreg_app.tables.limits import MAX_CELLS, MAX_COLUMNS
 from linreg_app.tables.table import Indices, Mask, Vector
 from linreg_app.tables.wording import quoted
 
-MOST_SUGGESTED_LEVELS = 20
 SAMPLE_ROWS = 2_000  # Enough to suggest by. Fits always use every row.
 
 
@@ -132,7 +131,7 @@ def suggest_features(table: Table, target: str) -> list[str]:
         if table.columns[name].type == "text":
             width = table.frame[name].nunique() - 1
             is_lopsided = column.value_counts().max() > 0.98 * len(sample)
-            if is_lopsided or width >= min(MOST_SUGGESTED_LEVELS, 0.6 * len(sample)):
+            if is_lopsided or width >= min(MOST_LEVELS, 0.6 * len(sample)):
                 continue
         is_useful = distinct > 1 and name not in same_again and not is_identifier(table, name)
         if is_useful and width <= room and (~with_it).sum() <= max(2, len(sample) / 10):
@@ -164,18 +163,18 @@ def select(table: Table, name: str, target: str, features: Sequence[str]) -> Sel
         reasons = [f"{counted(len(lines), 'row')} with {why}" for why, lines in left_out.items()]
         raise TableError(f"No row is complete: {listed(reasons)}. Choose columns with fewer gaps.")
 
-    def rows_of(column: str) -> pd.Series:
-        return table.frame[column] if complete.all() else table.frame[column][complete]
-
+    rows = table.frame if complete.all() else table.frame[complete]
     texts = [feature for feature in features if table.columns[feature].type == "text"]
-    n_levels = {feature: rows_of(feature).nunique() for feature in texts}
+    n_levels = {feature: rows[feature].nunique() for feature in texts}
     _check_encoded_size(int(complete.sum()), len(features), n_levels)
 
-    variables = [variable_of(rows_of(n), table.columns[n].unit) for n in (target, *features)]
+    variables = [variable_of(rows[n], table.columns[n].unit) for n in (target, *features)]
     time: Vector | None = None
-    if (time_name := time_column(table)) and rows_of(time_name).notna().all():
-        time = variable_of(rows_of(time_name)).values
-    dataset = Dataset(name, variables[0], tuple(variables[1:]), time)
+    if (time_name := time_column(table)) and rows[time_name].notna().all():
+        time = variable_of(rows[time_name]).values
+    spare = spare_variables(table, rows.drop(columns=[target, *features]))
+    labels = row_labels(rows, table.lines[complete])
+    dataset = Dataset(name, variables[0], tuple(variables[1:]), time, labels=labels, spare=spare)
     return Selection(dataset, np.flatnonzero(complete), {**left_out, **table.skipped})
 
 

@@ -52,7 +52,8 @@ def read_binary(
                 f"There is no such sheet. Choose from {listed([*map(quoted, sheets)])}."
             )
         if not text:
-            raise TableError(f"Sheet {quoted(name)} is empty. Choose a sheet that holds a table.")
+            what = f"Sheet {quoted(name)}" if sheets else "The file"
+            raise TableError(f"{what} is empty. Choose one that holds a table.")
     grid = grid_of_sheet(text, about["width"], about["first_line"])
     decisions = []
     if len(sheets) > 1:

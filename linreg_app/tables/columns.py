@@ -34,7 +34,7 @@ from linreg_app.tables.numbers import (
 from linreg_app.tables.table import ColumnType, Decision, Indices, Mask, Overrides, Setting, Vector
 from linreg_app.tables.wording import on_lines, quoted
 
-DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|day|month|period|yyyymm)($|[\W_])")
+DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|day|month|yyyymm)($|[\W_])")
 DAY_NUMBERS = "a spreadsheet's day numbers, in which 45292 is 1 January 2024"
 OPEN_CLASS = r"\d+ ?(\+|(or )?more|plus).*|[>≥]=? ?\d+"
 MOST_LEVELS = 12
@@ -145,7 +145,7 @@ def _read_column(
         return _as_text(source, overrides)
 
     if 2 * n_dates > n_written and matches(cells[:20], CLOCK).mean() > 0.5:
-        reading = _as_clock(cells, plain)
+        reading = _as_clock(cells, plain, bool(forced))
     elif not forced and n_dates == n_written > 1 and (years := first_years(cells)) is not None:
         sentence = "Read spans of years, such as 2011-12, as their first year in {}."
         reading = Reading("number", years, [ColumnNote(sentence, "types", "number")])
@@ -192,8 +192,8 @@ def _read_column(
     if reading.type == "number" and not re.fullmatch(CURRENCY, reading.unit):
         notes += _blank_codes(values, overrides.codes_missing.get(name), preamble)
     if reading.type == "number" and not forced and _may_be_day_numbers(name, values):
-        sentence = f"Kept {{}} as numbers. Change the type to date if they are {DAY_NUMBERS}."
-        notes.append(ColumnNote(sentence, "types", "number"))
+        sentence = f"Kept {{}} as numbers, though they may be {DAY_NUMBERS}."
+        notes.append(ColumnNote(sentence, "types", "number", True, instead="date"))
     return Reading(reading.type, values, notes, reading.unit, unreadable)
 
 
@@ -292,18 +292,22 @@ def _as_dates(cells: pa.Array, name: str, overrides: Overrides) -> Reading:
     return Reading("date", dates.values, notes)
 
 
-def _as_clock(cells: pa.Array, plain: Vector) -> Reading:
+def _as_clock(cells: pa.Array, plain: Vector, is_chosen: bool) -> Reading:
     seconds = clock_seconds(cells)
-    has_seconds = matches(cells, ".*:.*:.*")
+    has_seconds, caveat = matches(cells, ".*:.*:.*"), ""
     if has_seconds.any():
         # Among times such as 1:02:10, the time 59:30 is in minutes and seconds.
-        is_short = ~has_seconds & (np.nanmax(seconds[~has_seconds], initial=0) >= 24 * 3600)
-        values, unit = np.where(is_short, seconds / 60, seconds), "seconds"
+        latest = np.nanmax(seconds[~has_seconds], initial=0)
+        values, unit = np.where(~has_seconds & (latest >= 86_400), seconds / 60, seconds), "seconds"
+        if 0 < latest < 86_400 and not is_chosen:
+            caveat = " A time such as 12:10 was taken for h:mm. If it is m:ss, write it as 0:12:10."
     elif matches(cells, r"\d+:\d\d[.,]\d+").any():  # A stopwatch: 1:02.5, and 58.9 below a minute.
         values, unit = np.where(plain < 60, plain, seconds / 60), "seconds"
     else:
         values, unit = seconds / 60, "minutes if h:mm, seconds if m:ss"
-    return Reading("number", values, [ColumnNote(f"Read {{}} as {unit}.", "types", "number")], unit)
+    sentence = f"Read {{}} as {unit}.{caveat}"
+    note = ColumnNote(sentence, "types", "number", bool(caveat), instead="text")
+    return Reading("number", values, [note], unit)
 
 
 def _as_text(source: Source, overrides: Overrides) -> Reading:

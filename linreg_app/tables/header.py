@@ -16,7 +16,7 @@ from linreg_app.tables.table import Mask, Overrides
 
 MOST_ROWS = 5
 YEAR = r"(1[89]|20)\d\d"
-NO_RESULT = r"(?i:absent|excused|exempt|sick|refused|withdr\w+|pending|dn[fsq]|tb[acd]|not \w+)"
+NO_RESULT = r"(?i:absent|excused|exempt|sick|ill|refused|withdr\w+|pending|dn[fsq]|tb[acd]|not \w+)"
 BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|<[a-z]{3,4}>")  # The last is a tibble's type.
 UNIT = re.compile(
     r"[kMGcmµμunhd]?(m|g|s|[lL]|V|A|W|Wh|J|N|Pa|Hz|K|M|mol|bar|Ω)[²³23]?|.*[%°$€£²³].{0,4}|"
@@ -127,7 +127,7 @@ def _lowest_heading(grid: CellGrid, shape: Shape) -> int:
             grid.kinds[upper, shape.kinds > Kind.EMPTY].all() and _could_name(grid, shape, upper)
             for upper in _rows_above(shape, row)
         )
-        if not (_holds_data(grid, row) or (is_named and not _could_name(grid, shape, row))):
+        if not (_holds_data(grid, shape, row) or (is_named and not _could_name(grid, shape, row))):
             return row
     return -1
 
@@ -158,11 +158,12 @@ def _could_name(grid: CellGrid, shape: Shape, row: int) -> bool:
     return len(set(_over_values(grid, shape, row))) == int(shape.n_words[row])
 
 
-def _holds_data(grid: CellGrid, row: int) -> bool:
-    """Whether a word says that there is no result, or recurs in its column as names do not."""
+def _holds_data(grid: CellGrid, shape: Shape, row: int) -> bool:
+    """Whether its words say that there is no result, or one recurs in its column."""
     columns = [grid.columns[at] for at in np.flatnonzero(grid.kinds[row] == Kind.TEXT)[:10]]
     recur = [cells[row].as_py() in cells[row + 1 : row + 100].to_pylist() for cells in columns]
-    no_result = any(re.fullmatch(NO_RESULT, cells[row].as_py()) for cells in columns)
+    words = [*compress(grid.row(row), (shape.kinds >= Kind.NUMBER) & (grid.kinds[row] == Kind.TEXT))]
+    no_result = bool(words) and all(re.fullmatch(NO_RESULT, word) for word in words)
     return no_result or (any(recur) and not all(recur))  # All recur when a header is repeated.
 
 
@@ -230,7 +231,7 @@ def _reads_as_names(grid: CellGrid, shape: Shape, row: int, has_rival: bool) -> 
     # An empty corner over a full first column: the row names have no name of their own.
     has_corner = not grid.kinds[row, 0] and grid.kinds[row + 1 : row + 4, 0].all()
     passes = _passes_for_data(grid, shape, row, ranges=1)
-    if has_corner and len(grid.columns) > 2 and not (has_rival or passes or _holds_data(grid, row)):
+    if has_corner and len(grid.columns) > 2 and not (has_rival or passes or _holds_data(grid, shape, row)):
         return True
     cells = grid.row(row)
     numbered = [column for column in of_values if re.fullmatch(r"\d{1,9}", cells[column])]

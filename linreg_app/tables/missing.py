@@ -43,8 +43,8 @@ def _is_code(code: float, n_times: int, others: Vector) -> bool | None:
     if code in (-1, -9):  # Ordinary numbers, unless the column plainly holds amounts.
         levels = len(np.unique(others[:1000]))
         is_heaped = n_times > 3 * len(others) / levels
-        are_amounts = low >= 0 and levels > 3 and (low > 0 or high >= 50 or is_heaped)
-        return False if are_amounts else None
+        are_amounts = high >= 50 or (levels > 3 and (is_heaped or (low > 0 and len(others) >= 10)))
+        return False if low >= 0 and are_amounts else None
     times_larger = abs(code) / max(high, -low, 9)
     only_negative = code < 0 <= low
     is_far = max(low - code, code - high) > high - low and (times_larger > 5 or len(others) >= 10)

@@ -223,3 +223,24 @@ def test_an_error_with_nothing_to_belong_to_is_the_target():
 def test_labels_of_a_split_are_no_feature(labels, features):
     rows = [f"{n * n},{labels[n % len(labels)]},{n % 5}" for n in range(12)]
     assert suggest(read(" / ".join(["x,s,y", *rows]))) == ("y", features)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "names"),
+    [
+        ("who", ["Al", "Bo", "Cy"], ["Al", "Cy"]),
+        ("on", ["2024-01-01", "2024-01-02", "2024-01-04"], ["2024-01-01", "2024-01-04"]),
+        ("group", ["a", "b", "a"], ["line 2", "line 4"]),
+    ],
+)
+def test_rows_go_by_their_names_or_dates_or_lines(header, cells, names):
+    table = read(f"{header},x,y / {cells[0]},1,2 / {cells[1]},2, / {cells[2]},4,7")
+    assert select(table, "a", "y", ["x"]).dataset.row_labels.names(np.arange(2)) == names
+
+
+def test_the_other_columns_come_along_with_their_gaps():
+    text = "g,on,huge,x,y / b,2024-01-03,1e99,1,2 / c,,1,2, / ,,1,3,5 / a,2024-01-01,1,4,7"
+    group, day = select(read(text), "a", "y", ["x"]).dataset.spare
+    assert group.levels == ("a", "b")
+    assert np.array_equal([group.values, day.values], [[1, np.nan, 0], [2, np.nan, 0]], True)
+    assert str(day.clock.start + 2 * day.clock.step) == "2024-01-03 00:00:00"

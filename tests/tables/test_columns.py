@@ -290,6 +290,6 @@ def test_two_digit_years_that_run_on_stay_in_one_century():
     assert [date.year for date in dates] == [1945, 1948, 1952, 1999, 2004]
 
 
-def test_day_numbers_under_the_name_of_a_date_get_a_note():
-    assert "day numbers" in read_table(b"Date,y\n45292,1\n45300,2\n", "a.csv").notes[-1]
-    assert "day numbers" not in read_table(b"pay,y\n45292,1\n45300,2\n", "a.csv").notes[-1]
+def test_day_numbers_under_the_name_of_a_date_are_a_doubt():
+    assert "day numbers" in read_table(b"Date,y\n45292,1\n45300,2\n", "a.csv").doubts[0]
+    assert not read_table(b"pay,y\n45292,1\n45300,2\n", "a.csv").doubts

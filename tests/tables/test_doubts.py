@@ -33,7 +33,7 @@ NAMED = "Bo,1,2 / Cy,2,5 / Di,4,7 / Ed,5,8 / Fay,6,13 / Gus,7,11 / Hal,8,15 / Id
         ("sex,y / M, / F,50 / M,56 / F,52", [2]),
         (f"name,x,y / Afghanistan,, / Albania,, / {NAMED}", [2, 3]),
         (f"name,x,y / Abe,absent,absent / {NAMED}", [2]),
-        (f"name,x,y / Abe,ill,ill / Al,, / {NAMED}", [2, 3]),
+        (f"name,x,y / Abe,away,away / Al,, / {NAMED}", [2, 3]),
         (f"name,x,y / {NAMED} / Zambia,, / Zimbabwe", [11, 12]),
         (f"name,x,y / {NAMED} / Yul,, / Zed,absent,ill", [11, 12]),
         (f"name,2019,2020 / Afghanistan,, / Abe,absent,absent / {NAMED}", [2, 3]),
@@ -73,7 +73,7 @@ def test_a_clean_table_is_read_whole_and_raises_no_doubt(text):
         (f"name,x,y / ....Total,99.5,250 / {NAMED}", 10, 9),
         (f"name,x,y / {NAMED} / Total,3,4", 10, 9),
         (f"name,x,y / {NAMED} / Median,6,11", 10, 9),
-        (f"name,x,y / Abe,ill,away / {NAMED}", 9, 10),
+        (f"name,x,y / Abe,moved,away / {NAMED}", 9, 10),
         (f",x,y / Afghanistan,, / {NAMED}", 9, 10),
         ("x,y / 1,2 / #2,9 / 3,6 / 4,7", 3, 4),
         ("x,y / 1,2 / 3,6 / 4,7 / slope,1.7", 3, 4),
@@ -166,6 +166,16 @@ def test_the_century_of_a_year_from_30_to_49_is_a_doubt():
     assert column(cells, **doubt.changed({}, 1950)).frame["v"][0] == pd.Timestamp("2035-01-13")
 
 
+def test_a_short_time_among_long_ones_is_a_doubt_unless_it_cannot_be_hours():
+    assert column(["1:02:30", "12:10", "1:10:00"]).doubts
+    assert not column(["1:02:30", "59:10", "1:10:00"]).doubts
+
+
+def test_a_column_may_be_named_absent():
+    table = read("Class 3B,, / name,present,absent / Bo,1,2 / Cy,3,1 / Di,5,0")
+    assert (list(table.frame), table.doubts) == (["name", "present", "absent"], [])
+
+
 def test_numbered_answers_are_labels():
     cells = ["1. Yes"] * 30 + ["2. No"]
     assert column(cells).frame["v"].tolist() == cells
@@ -186,7 +196,7 @@ def test_a_header_typed_with_spaces_stands_over_tabs(header, names):
 
 
 NAMES = ["Ann", "Bo Li", "Max", "Total", "Mean", "Chad", "M", "Min", "Côte d'Or", "All", "Count"]
-GAPS = ["", "", "", "NA", "?", "-", "absent", "ill"]
+GAPS = ["", "", "", "NA", "?", "-", "absent", "away"]
 PLAUSIBLE = [0, 1, -1, 9, 99, 98, 999, -9.9, -999, 2019, 2020, 202301, 1e20]
 
 
