@@ -1,5 +1,6 @@
 """Reading tables, as ratios within one run: `python -m benchmarks.tables`."""
 
+import gzip
 import io
 import subprocess
 import sys
@@ -98,6 +99,8 @@ def measurements() -> Iterator[tuple[str, ...]]:
     yield row("Columns between spaces, 100,000 × 20", peer, ratio(spaced, pandas))
     on_wide = ratio(wide, partial(read_with_pandas, wide))
     yield row("Clean CSV, 2,000 × 1,000", "`pandas.read_csv`, the same file", on_wide)
+    yield row("Gzipped CSV, 100,000 × 20", peer, ratio(gzip.compress(plain, 1), pandas))
+    yield row("Parquet, 100,000 × 20", peer, ratio(numbers(ROWS).to_parquet(), pandas))
     too_long, too_wide = b"1.5,2.5,3.5\n" * 1_000_001, (b"1.5," * 1_000 + b"1\n") * 10_000
     yield row("Refusing 1,000,001 rows", peer, ratio(too_long, pandas))
     yield row("Refusing 1,001 columns", peer, ratio(too_wide, pandas))

@@ -78,7 +78,7 @@ def _elapsed(moments: pd.Series) -> Variable:
     """Time since the earliest moment, in a unit that suits how long the record lasts."""
     start = moments.min()
     length = (moments.max() - start).total_seconds()
-    has_clock = bool((moments != moments.dt.normalize()).any())
+    has_clock = bool((moments > moments.dt.normalize()).any())
     unit = "days"
     if has_clock and length < 3 * 86_400:
         unit = "hours" if length >= 3 * 3_600 else "seconds"

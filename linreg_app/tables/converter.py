@@ -145,7 +145,10 @@ def write_columns(names: list[str], columns: list[Any]) -> None:
     import pyarrow.csv
 
     def as_cells(column: Any) -> Any:
-        if any(test(column.type) for test in (pa.types.is_duration, pa.types.is_nested, pa.types.is_binary)):
+        if any(
+            test(column.type)
+            for test in (pa.types.is_duration, pa.types.is_nested, pa.types.is_binary)
+        ):
             return pa.array([None if v is None else as_text(v) for v in column.to_pylist()])
         if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
             # The fourth decimal of `as_text`.

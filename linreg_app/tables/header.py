@@ -162,7 +162,9 @@ def _holds_data(grid: CellGrid, shape: Shape, row: int) -> bool:
     """Whether its words say that there is no result, or one recurs in its column."""
     columns = [grid.columns[at] for at in np.flatnonzero(grid.kinds[row] == Kind.TEXT)[:10]]
     recur = [cells[row].as_py() in cells[row + 1 : row + 100].to_pylist() for cells in columns]
-    words = [*compress(grid.row(row), (shape.kinds >= Kind.NUMBER) & (grid.kinds[row] == Kind.TEXT))]
+    words = [
+        *compress(grid.row(row), (shape.kinds >= Kind.NUMBER) & (grid.kinds[row] == Kind.TEXT))
+    ]
     no_result = bool(words) and all(re.fullmatch(NO_RESULT, word) for word in words)
     return no_result or (any(recur) and not all(recur))  # All recur when a header is repeated.
 
@@ -231,7 +233,11 @@ def _reads_as_names(grid: CellGrid, shape: Shape, row: int, has_rival: bool) -> 
     # An empty corner over a full first column: the row names have no name of their own.
     has_corner = not grid.kinds[row, 0] and grid.kinds[row + 1 : row + 4, 0].all()
     passes = _passes_for_data(grid, shape, row, ranges=1)
-    if has_corner and len(grid.columns) > 2 and not (has_rival or passes or _holds_data(grid, shape, row)):
+    if (
+        has_corner
+        and len(grid.columns) > 2
+        and not (has_rival or passes or _holds_data(grid, shape, row))
+    ):
         return True
     cells = grid.row(row)
     numbered = [column for column in of_values if re.fullmatch(r"\d{1,9}", cells[column])]
