@@ -98,6 +98,7 @@ def bikeshare(features: tuple[str, ...] = RIDER_FEATURES) -> Dataset:
         private=False,
         key=f"bikeshare {features}",
         labels=RowLabels("date", dates),
+        spare=tuple(variables[name] for name in RIDER_COUNTS if name not in features),
     )
 
 
