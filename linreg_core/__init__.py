@@ -5,6 +5,7 @@ from .arrays import IntVector, Matrix, Vector
 from .descent import Status, Trace, descend, starting_weights
 from .estimators import GradientDescentRegressor, Lasso, LassoCV, LinearRegression
 from .features import Scaling, fit_scaling, one_hot, polynomial, seasonal
+from .inference import Inference, infer
 from .lasso import LassoKnots, LassoPath, alpha_max, lasso_knots, lasso_path
 from .least_squares import LeastSquaresFit, least_squares
 from .model import LinearFit, forward, loss, loss_gradient, r2_score, rmse, with_ones
@@ -16,6 +17,7 @@ from .validation import CrossValidation, Split, cross_validate_lasso, split_rows
 __all__ = [
     "CrossValidation",
     "GradientDescentRegressor",
+    "Inference",
     "IntVector",
     "Lasso",
     "LassoCV",
@@ -39,6 +41,7 @@ __all__ = [
     "descend",
     "fit_scaling",
     "forward",
+    "infer",
     "lasso_knots",
     "lasso_path",
     "least_squares",

@@ -17,10 +17,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import IntVector, Matrix, as_rows
+from .arrays import IntVector, Matrix, Vector, as_rows
 from .model import LinearFit
 from .numerics.minimum_norm import minimum_norm
-from .numerics.qr import r_factor
+from .numerics.qr import RFactor, r_factor
 from .numerics.rank import Columns, find_rank
 from .numerics.refinement import refine
 
@@ -42,9 +42,20 @@ def least_squares(X: ArrayLike, y: ArrayLike, fit_intercept: bool = True) -> Lea
     """The exact fit. X is (N, p), with no column of ones; y is (N,)."""
     X, y = as_rows(X, y)
     factor = r_factor(X, y, centre=fit_intercept)
-    columns = find_rank(factor)
+    return solve(X, y, factor, find_rank(factor), fit_intercept)
+
+
+def solve(
+    X: Matrix,
+    y: Vector,
+    factor: RFactor,
+    columns: Columns,
+    has_bias: bool,
+    row_scales: Vector | None = None,
+) -> LeastSquaresFit:
+    """Steps 2 and 3, for rows that have been factorised."""
     (weights,) = columns.back_substitute(columns.targets)
-    bias, weights = refine(X, y, weights, factor, columns, fit_intercept)
+    bias, weights = refine(X, y, weights, factor, columns, has_bias, row_scales)
     if len(columns.dependent):
         (weights,) = minimum_norm(columns, weights[None, :], np.array([len(weights)]))
         bias = float(factor.bias_for(weights))

@@ -68,8 +68,13 @@ class RFactor:
         return losses
 
 
-def r_factor(X: Matrix, y: Vector, centre: bool = True) -> RFactor:
-    """Factorise features (N, p) and a target (N,). Without `centre`, the model has no bias."""
+def r_factor(
+    X: Matrix, y: Vector, centre: bool = True, row_scales: Vector | None = None
+) -> RFactor:
+    """Factorise features (N, p) and a target (N,). Without `centre`, the model has no bias.
+
+    `row_scales` (N,), with a mean square of 1, multiply the rows: weighted least squares.
+    """
     n, p = X.shape
     # Taking off a typical row first saves the digits of large, close values such as timestamps.
     # It is a median, so a constant column becomes exactly zero.
@@ -82,6 +87,8 @@ def r_factor(X: Matrix, y: Vector, centre: bool = True) -> RFactor:
             table = np.empty((rows.stop - rows.start, p + 2))
             table[:, 0], table[:, -1] = 1, y[rows] - shift[-1]
             np.subtract(X[rows], shift[:-1], out=table[:, 1:-1])
+            if row_scales is not None:
+                table *= row_scales[rows, None]
             yield table if centre else table[:, 1:]
 
     triangle = _cholesky_qr(blocks) if n > max(200, 2 * p) else None

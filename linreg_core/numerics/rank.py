@@ -7,6 +7,7 @@ the one named, and one factorisation serves every count of leading columns.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import IntVector, Matrix, Vector, lengths
 from .qr import RFactor
@@ -76,6 +77,15 @@ def find_rank(factor: RFactor, targets: Matrix | None = None) -> Columns:
     if coefficients.size:
         coefficients[:] = _coefficients(factor, columns).T
     return columns
+
+
+def in_row_space(factor: RFactor, columns: Columns, centred: Matrix) -> NDArray[np.bool_]:
+    """Whether new rows, less x̄, keep each dependence (k, d). If so, all best fits agree on them."""
+    members, made = centred[:, columns.independent], centred[:, columns.dependent]
+    noise = noise_level(factor, columns.dependent, columns.coefficients.T, columns.independent)
+    # The coefficients are noisy too, which tells more the further out a row is.
+    reach = 10 + lengths(members @ columns.inverse)
+    return np.abs(made - members @ columns.coefficients) <= np.outer(reach, noise)
 
 
 @np.errstate(all="ignore")

@@ -18,7 +18,13 @@ SMALL_TABLE = 1000
 
 
 def refine(
-    X: Matrix, y: Vector, weights: Vector, factor: RFactor, columns: Columns, has_bias: bool
+    X: Matrix,
+    y: Vector,
+    weights: Vector,
+    factor: RFactor,
+    columns: Columns,
+    has_bias: bool,
+    row_scales: Vector | None,
 ) -> tuple[float, Vector]:
     """The bias and weights of a basic solution, refined if rounding may have cost it digits."""
     kept, inverse = columns.independent, columns.inverse
@@ -31,10 +37,13 @@ def refine(
     # Such a column can be centred without error, as all its values are close to its mean.
     shift = factor.x_mean * (np.abs(factor.x_mean) > 2 * math.sqrt(len(y)) * factor.spread)
     runs = list(row_blocks(len(y), len(weights) + 2))
-    x_mean = np.sum([(X[rows] - shift).sum(axis=0) for rows in runs], axis=0) / len(y) * has_bias
+    counts = np.broadcast_to(1.0 if row_scales is None else row_scales**2, len(y))
+    x_mean = np.sum([counts[rows] @ (X[rows] - shift) for rows in runs], axis=0) / len(y) * has_bias
     bias, weights = float(factor.y_mean - x_mean @ weights), weights.copy()
     for _ in range(4):
-        sums = [_residual_sums(X[rows] - shift, y[rows], bias, weights) for rows in runs]
+        sums = [
+            _residual_sums(X[rows] - shift, y[rows], counts[rows], bias, weights) for rows in runs
+        ]
         means = _compensated_sum(*np.swapaxes(sums, 0, 1))[0] / len(y)
         step = inverse @ ((means[1:] - x_mean * means[0])[kept] @ inverse)
         weights[kept] += step
@@ -44,13 +53,16 @@ def refine(
     return float(bias - shift @ weights), weights
 
 
-def _residual_sums(X: Matrix, y: Vector, bias: float, weights: Vector) -> tuple[Vector, Vector]:
-    """Σ r, and then Σ x · r for each column, for the residuals r = y - Xw - b."""
+def _residual_sums(
+    X: Matrix, y: Vector, counts: Vector, bias: float, weights: Vector
+) -> tuple[Vector, Vector]:
+    """Σ r, and then Σ x · r for each column, for r = y - Xw - b times what its row counts for."""
     table = np.vstack([np.ones_like(y), X.T, y])
     to_residuals = np.concatenate([[-bias], -weights, [1]])[:, None]
     residuals, lost = _compensated_sum(*_two_product(table, to_residuals))
+    residuals, also_lost = _two_product(residuals, counts)
     values, errors = _two_product(table[:-1], residuals)
-    return _compensated_sum(values.T, (errors + table[:-1] * lost).T)
+    return _compensated_sum(values.T, (errors + table[:-1] * (lost * counts + also_lost)).T)
 
 
 def _split(a: Matrix) -> tuple[Matrix, Matrix]:

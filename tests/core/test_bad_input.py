@@ -10,6 +10,7 @@ SURFACE = core.loss_surface(X, y)
 
 SOLVERS = {
     "least_squares": core.least_squares,
+    "infer": core.infer,
     "loss_surface": core.loss_surface,
     "lasso_path": core.lasso_path,
     "cross_validate_lasso": core.cross_validate_lasso,
@@ -68,6 +69,8 @@ BAD_CALLS = {
     "w has 3 values, but 2": lambda: core.forward(X, [1, 2, 3]),
     "y_hat has 1 values, but 6": lambda: core.loss(y, [0]),
     "y has no rows": lambda: core.r2_score([], []),
+    r"above 0, but sigma\[2\] is 0": lambda: core.infer(X, y, sigma=[1, 1, 0, 1, 1, 1]),
+    "sigma has 2 values, but 6": lambda: core.infer(X, y, sigma=[1, 1]),
     "kind must be one of": lambda: core.fit_scaling(X, "normalised"),
     "each only once": lambda: core.one_hot("ab", "aab"),
     "degree must be": lambda: core.polynomial(y, 0),

@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import linreg_core as core
 
@@ -13,19 +14,60 @@ NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
 NIST += [f"Wampler{number}" for number in range(1, 6)]
 
 
+def nist(shared_data, name, copies=1):
+    """The file's text, its rows, and each coefficient's certified value and error."""
+    text = (shared_data / "nist" / f"{name}.dat").read_text()
+    found = re.findall(r"^ +B(\d+) +(\S+) +(\S+)", text, re.M)
+    certified = {int(k): (float(value), float(error)) for k, value, error in found}
+    rows = np.tile(np.loadtxt(text.splitlines()[60:]), (copies, 1))
+    X = rows[:, 1:] if name == "Longley" else core.polynomial(rows[:, 1], max(certified))
+    return text, X, rows[:, 0], certified
+
+
 @pytest.mark.parametrize("copies", [1, 200])
 @pytest.mark.parametrize("name", NIST)
 def test_certified_coefficients(shared_data, name, copies):
     """Copying the rows leaves the answer alone, but takes it through the route for large tables."""
-    text = (shared_data / "nist" / f"{name}.dat").read_text()
-    certified = {int(k): float(value) for k, value in re.findall(r"^ +B(\d+) +(\S+)", text, re.M)}
-    rows = np.tile(np.loadtxt(text.splitlines()[60:]), (copies, 1))
-    X = rows[:, 1:] if name == "Longley" else core.polynomial(rows[:, 1], max(certified))
-
-    model = core.LinearRegression(fit_intercept=0 in certified).fit(X, rows[:, 0])
+    _, X, y, certified = nist(shared_data, name, copies)
+    model = core.LinearRegression(fit_intercept=0 in certified).fit(X, y)
     found = [[model.intercept_, *model.coef_][k] for k in certified]
     digits = 7 if name == "Filip" else 12
-    np.testing.assert_allclose(found, list(certified.values()), rtol=10.0**-digits)
+    np.testing.assert_allclose(
+        found, [value for value, _ in certified.values()], rtol=10.0**-digits
+    )
+
+
+@pytest.mark.parametrize("name", NIST)
+def test_certified_errors_and_statistics(shared_data, name):
+    text, X, y, certified = nist(shared_data, name)
+    result = core.infer(X, y, fit_intercept=0 in certified)
+    labels = "Standard Deviation", "R-Squared", r"Regression +\d+ +\S+ +\S+"
+    statistics = [float(re.search(rf"^ *{label} +([\dI]\S+)", text, re.M)[1]) for label in labels]
+    np.testing.assert_allclose(
+        [*result.standard_errors, result.residual_spread, result.r2, result.f],
+        [*(error for _, error in certified.values()), *statistics],
+        rtol=1e-6 if name == "Filip" else 1e-9,
+    )
+
+
+def test_bostons_printed_errors_intervals_and_inflation(shared_data):
+    table = pd.read_csv(shared_data / "textbook" / "Boston.csv")
+    result = core.infer(table[["lstat"]], table["medv"])
+    assert result.standard_errors == pytest.approx([0.563, 0.039], abs=5e-4)
+    assert result.leverage.argmax() == 374
+    errors = np.concatenate([result.mean_error([[10]]), result.prediction_error([[10]])])
+    tops = result.fit.predict([[10]]) + stats.t.ppf(0.975, result.df) * errors
+    assert tops == pytest.approx([25.63256, 37.27907], abs=1e-5)
+    features = table.drop(columns="medv").filter(regex="^[a-z]")
+    vif = dict(zip(features, core.infer(features, table["medv"]).vif, strict=True))
+    assert [vif["tax"], vif["rad"]] == pytest.approx([9.002158, 7.445301], abs=1e-6)
+
+
+def test_hoggs_line_through_error_bars(shared_data):
+    table = pd.read_csv(shared_data / "textbook" / "hogg_error_bars.csv")
+    result = core.infer(table[["x"]], table["y"], sigma=table["sigma_y"])
+    found = [*result.estimates, *result.standard_errors, result.chi2, result.df]
+    assert found == pytest.approx([34.0477, 2.23992, 18.2462, 0.10778, 18.6808, 14], rel=1e-5)
 
 
 def textbook_rows(folder, title, entry):
