@@ -1,7 +1,6 @@
-"""The names and units of the columns, from the rows above the data."""
+"""Which rows are the header, and where the data start."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from itertools import compress, dropwhile, takewhile
 
@@ -11,19 +10,12 @@ import pyarrow as pa
 from linreg_app.tables.cells import Kind
 from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.layout import Shape
-from linreg_app.tables.spaced import PHRASE, WORD
+from linreg_app.tables.names import are_units, clean_names, join_names, retyped_names
 from linreg_app.tables.table import Mask, Overrides
 
 MOST_ROWS = 5
 YEAR = r"(1[89]|20)\d\d"
 NO_RESULT = r"(?i:absent|excused|exempt|sick|ill|refused|withdr\w+|pending|dn[fsq]|tb[acd]|not \w+)"
-BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|<[a-z]{3,4}>")  # The last is a tibble's type.
-UNIT = re.compile(
-    r"[kMGcmµμunhd]?(m|g|s|[lL]|V|A|W|Wh|J|N|Pa|Hz|K|M|mol|bar|Ω)[²³23]?|.*[%°$€£²³].{0,4}|"
-    r"\w{1,4}/\w{1,4}(\^?\d)?|[CFht]|(?i:deg ?[cf]?|pp[mb]|min|secs?|hrs?|yrs?|in|ft|lbs?|oz|mph|"
-    r"rpm|bpm|psi|k?cal|db|usd|eur|gbp|mmhg|units?|percent|counts?|(second|minute|hour|day|week|"
-    r"month|year|metre|meter|gram|degree|dollar|mile|volt|thousand|million)s)"
-)
 
 
 @dataclass(frozen=True)
@@ -43,7 +35,7 @@ def find_header(grid: CellGrid, shape: Shape, start: int | None, overrides: Over
     body = grid.kinds[first : max(first, shape.anchor) + 200]
     needs_name = 2 * np.count_nonzero(body, axis=0) > np.count_nonzero(body.any(axis=1))
     above = np.flatnonzero((grid.kinds[:first] >= Kind.TEXT).any(axis=1))[::-1].tolist()
-    retyped = _retyped(grid, above[0], grid.n_fields[shape.anchor]) if above else None
+    retyped = retyped_names(grid, above[0], grid.n_fields[shape.anchor]) if above else None
     rows = _header_rows(grid, above, needs_name)
     if retyped and not rows:
         rows = above[:1]
@@ -64,10 +56,10 @@ def find_header(grid: CellGrid, shape: Shape, start: int | None, overrides: Over
     if wanted is not None:
         rows = above[:wanted][::-1]
 
-    texts = [_clean(grid.row(row)) for row in rows]
+    texts = [clean_names(grid.row(row)) for row in rows]
     row_names, width = None, grid.n_fields[shape.anchor]
     if retyped and len(rows) == 1:
-        texts = [_clean(retyped + [""] * (len(grid.columns) - width))]
+        texts = [clean_names(retyped + [""] * (len(grid.columns) - width))]
     elif rows and grid.n_fields[rows].max() == width - 1 and needs_name[width - 1 : width].any():
         labels = grid.columns[0][first : first + 20].to_pylist()
         row_names = overrides.row_names
@@ -75,7 +67,7 @@ def find_header(grid: CellGrid, shape: Shape, start: int | None, overrides: Over
             row_names = len(set(labels)) == len(labels)
         if row_names:
             texts = [["", *cells[:-1]] for cells in texts]
-    names, units = _join(texts, len(grid.columns))
+    names, units = join_names(texts, len(grid.columns))
     earlier = _under_earlier_names(grid, shape, first) if wanted is None else None
     return Header(rows, start or first, names, units, row_names, doubt, earlier)
 
@@ -144,7 +136,7 @@ def _over_values(grid: CellGrid, shape: Shape, row: int) -> list[str]:
 
 
 def _gives_units(grid: CellGrid, shape: Shape, row: int) -> bool:
-    return bool(shape.n_words[row]) and _is_units(_over_values(grid, shape, row))
+    return bool(shape.n_words[row]) and are_units(_over_values(grid, shape, row))
 
 
 def _is_remark(grid: CellGrid, row: int) -> bool:
@@ -181,15 +173,6 @@ def _under_earlier_names(grid: CellGrid, shape: Shape, first: int) -> int | None
     return None
 
 
-def _retyped(grid: CellGrid, row: int, width: int) -> list[str] | None:
-    """The names, if they were typed with spaces over columns that have tabs between them."""
-    if grid.separator != "\t" or grid.n_fields[row] >= width:
-        return None
-    line = "\t".join(grid.row(row))
-    patterns = [PHRASE, WORD] if grid.n_fields[row] == 1 else [PHRASE]
-    return next((names for p in patterns if len(names := re.findall(p, line)) == width), None)
-
-
 def _header_rows(grid: CellGrid, above: list[int], needs_name: Mask) -> list[int]:
     """The rows just above the data, if together they name most columns."""
     rows = above[:1]
@@ -207,15 +190,15 @@ def _header_rows(grid: CellGrid, above: list[int], needs_name: Mask) -> list[int
 
 def _belongs(grid: CellGrid, row: int, below: list[int], needs_name: Mask) -> bool:
     """Whether this row adds what the rows below lack: absent names, or the names of units."""
-    cells, lower = _clean(grid.row(row)), [_clean(grid.row(taken)) for taken in below]
+    cells, lower = clean_names(grid.row(row)), [clean_names(grid.row(taken)) for taken in below]
     is_title = not any(cells[1:])
     is_set_apart = not grid.kinds[row + 1 : below[0]].any(axis=1).all()
     if is_title or (is_set_apart and any(lower[0][1:])):
         return False
     own = [cell for cell in compress(cells, needs_name) if cell]
-    names = [name for name in compress(_join(lower, len(cells))[0], needs_name) if name]
+    names = [name for name in compress(join_names(lower, len(cells))[0], needs_name) if name]
     n_needed = int(needs_name.sum())
-    if len(own) > len(names) or (_is_units(lower[0]) and 2 * len(own) > n_needed):
+    if len(own) > len(names) or (are_units(lower[0]) and 2 * len(own) > n_needed):
         return True
     is_wider = grid.n_fields[row] > grid.n_fields[below].max()
     if _is_remark(grid, row) or is_wider or (grid.kinds[row] == Kind.DATE).any():
@@ -276,56 +259,3 @@ def _passes_for_data(grid: CellGrid, shape: Shape, row: int, ranges: int) -> boo
         if not low - reach <= grid.plain[column][row] <= high + reach:
             return False
     return len(columns) > 0
-
-
-def _clean(cells: list[str]) -> list[str]:
-    cells = [" ".join(cell.split()) for cell in cells]
-    cells = [cell[1:-1] if cell[:1] == cell[-1:] == "'" else cell for cell in cells]
-    first = next((position for position, cell in enumerate(cells) if cell), 0)
-    cells[first] = re.sub(r"^(#+ ?(?!of\b)|(?i:data|columns|fields): )(?=\w)", "", cells[first])
-    return cells
-
-
-def _is_units(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell not in ("", "-")]
-    n_units = sum(bool(BRACKETED.fullmatch(cell) or UNIT.fullmatch(cell)) for cell in filled)
-    return n_units > 0 and 2 * n_units >= len(filled)
-
-
-def _join(texts: list[list[str]], width: int) -> tuple[list[str], list[str]]:
-    """Each column's name, read downwards, and its unit."""
-    units = [""] * width
-    parts: list[list[str]] = []
-    for cells in texts:
-        if parts and _is_units(cells) and not any(units):
-            found = [BRACKETED.fullmatch(cell) for cell in cells]
-            if any(found):  # Then a word without brackets is part of the name.
-                units = [(match[1] or match[2] or "") if match else "" for match in found]
-                parts.append(
-                    ["" if match else cell for match, cell in zip(found, cells, strict=True)]
-                )
-            else:
-                units = cells
-        else:
-            parts.append(list(cells))
-    if len(parts) > 1 and sum(map(bool, parts[0])) < sum(map(bool, parts[1])):
-        # The name of a group holds for the columns to its right.
-        for column in range(1, width):
-            if parts[1][column] and not parts[0][column]:
-                parts[0][column] = parts[0][column - 1]
-    names = [" ".join(dict.fromkeys(filter(None, words))) for words in zip(*parts, strict=True)]
-    return names or [""] * width, [unit.strip("- ") for unit in units]
-
-
-def distinct_names(names: dict[int, str]) -> dict[int, str]:
-    """An empty name becomes "column 3", and a second "x" becomes "x (2)"."""
-    taken, seen = set(names.values()), Counter[str]()
-    result = {}
-    for number, (position, given) in enumerate(names.items(), 1):
-        name = base = given or f"column {number}"
-        while seen[name] or (name != given and name in taken):
-            seen[base] = max(seen[base], 1) + 1
-            name = f"{base} ({seen[base]})"
-        seen[name] += 1
-        result[position] = name
-    return result

@@ -13,9 +13,10 @@ from linreg_app.tables.encoding import about_encoding, decode
 from linreg_app.tables.extent import about_end, about_names, about_start
 from linreg_app.tables.formats import unpacked
 from linreg_app.tables.grid import CellGrid
-from linreg_app.tables.header import distinct_names, find_header
+from linreg_app.tables.header import find_header
 from linreg_app.tables.layout import find_shape, last_row
 from linreg_app.tables.limits import TableError, check_bytes, check_size, offering
+from linreg_app.tables.names import distinct_names
 from linreg_app.tables.odd_rows import odd_by_shape, repeats_of_header
 from linreg_app.tables.summaries import find_summaries
 from linreg_app.tables.table import ColumnInfo, Decision, Mask, Overrides, Table

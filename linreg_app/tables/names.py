@@ -1,0 +1,77 @@
+"""The names and units of the columns, from the rows of the header."""
+
+import re
+from collections import Counter
+
+from linreg_app.tables.grid import CellGrid
+from linreg_app.tables.spaced import PHRASE, WORD
+
+BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|<[a-z]{3,4}>")  # The last is a tibble's type.
+UNIT = re.compile(
+    r"[kMGcmµμunhd]?(m|g|s|[lL]|V|A|W|Wh|J|N|Pa|Hz|K|M|mol|bar|Ω)[²³23]?|.*[%°$€£²³].{0,4}|"
+    r"\w{1,4}/\w{1,4}(\^?\d)?|[CFht]|(?i:deg ?[cf]?|pp[mb]|min|secs?|hrs?|yrs?|in|ft|lbs?|oz|mph|"
+    r"rpm|bpm|psi|k?cal|db|usd|eur|gbp|mmhg|units?|percent|counts?|(second|minute|hour|day|week|"
+    r"month|year|metre|meter|gram|degree|dollar|mile|volt|thousand|million)s)"
+)
+
+
+def retyped_names(grid: CellGrid, row: int, width: int) -> list[str] | None:
+    """The names, if they were typed with spaces over columns that have tabs between them."""
+    if grid.separator != "\t" or grid.n_fields[row] >= width:
+        return None
+    line = "\t".join(grid.row(row))
+    patterns = [PHRASE, WORD] if grid.n_fields[row] == 1 else [PHRASE]
+    return next((names for p in patterns if len(names := re.findall(p, line)) == width), None)
+
+
+def clean_names(cells: list[str]) -> list[str]:
+    cells = [" ".join(cell.split()) for cell in cells]
+    cells = [cell[1:-1] if cell[:1] == cell[-1:] == "'" else cell for cell in cells]
+    first = next((position for position, cell in enumerate(cells) if cell), 0)
+    cells[first] = re.sub(r"^(#+ ?(?!of\b)|(?i:data|columns|fields): )(?=\w)", "", cells[first])
+    return cells
+
+
+def are_units(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell not in ("", "-")]
+    n_units = sum(bool(BRACKETED.fullmatch(cell) or UNIT.fullmatch(cell)) for cell in filled)
+    return n_units > 0 and 2 * n_units >= len(filled)
+
+
+def join_names(texts: list[list[str]], width: int) -> tuple[list[str], list[str]]:
+    """Each column's name, read downwards, and its unit."""
+    units = [""] * width
+    parts: list[list[str]] = []
+    for cells in texts:
+        if parts and are_units(cells) and not any(units):
+            found = [BRACKETED.fullmatch(cell) for cell in cells]
+            if any(found):  # Then a word without brackets is part of the name.
+                units = [(match[1] or match[2] or "") if match else "" for match in found]
+                parts.append(
+                    ["" if match else cell for match, cell in zip(found, cells, strict=True)]
+                )
+            else:
+                units = cells
+        else:
+            parts.append(list(cells))
+    if len(parts) > 1 and sum(map(bool, parts[0])) < sum(map(bool, parts[1])):
+        # The name of a group holds for the columns to its right.
+        for column in range(1, width):
+            if parts[1][column] and not parts[0][column]:
+                parts[0][column] = parts[0][column - 1]
+    names = [" ".join(dict.fromkeys(filter(None, words))) for words in zip(*parts, strict=True)]
+    return names or [""] * width, [unit.strip("- ") for unit in units]
+
+
+def distinct_names(names: dict[int, str]) -> dict[int, str]:
+    """An empty name becomes "column 3", and a second "x" becomes "x (2)"."""
+    taken, seen = set(names.values()), Counter[str]()
+    result = {}
+    for number, (position, given) in enumerate(names.items(), 1):
+        name = base = given or f"column {number}"
+        while seen[name] or (name != given and name in taken):
+            seen[base] = max(seen[base], 1) + 1
+            name = f"{base} ({seen[base]})"
+        seen[name] += 1
+        result[position] = name
+    return result
