@@ -3,19 +3,41 @@
 from . import textbook
 from .arrays import IntVector, Matrix, Vector
 from .descent import Status, Trace, descend, starting_weights
-from .estimators import GradientDescentRegressor, Lasso, LassoCV, LinearRegression
+from .estimators import GradientDescentRegressor, Lasso, LassoCV, LinearRegression, Ridge, RidgeCV
 from .features import Scaling, fit_scaling, one_hot, polynomial, seasonal
 from .inference import Inference, infer
 from .lasso import LassoKnots, LassoPath, alpha_max, lasso_knots, lasso_path
-from .least_squares import LeastSquaresFit, least_squares
-from .model import LinearFit, forward, loss, loss_gradient, r2_score, rmse, with_ones
+from .least_squares import LeastSquaresFit, least_squares, least_squares_by_count
+from .leave_one_out import leave_one_out, leave_one_out_by_count
+from .model import LinearFit, PenaltyPath, forward, loss, loss_gradient, r2_score, rmse, with_ones
+from .ridge import RidgePath, RidgeSVD, ridge_path, ridge_svd
 from .surface import LossSurface, loss_surface, stability_limit
-from .sweeps import ScoreBands, ScoreCurve, Sweep, prepare_sweep, score_bands, score_vs_features
+from .sweeps import (
+    Penalty,
+    ScoreBands,
+    ScoreCurve,
+    Sweep,
+    prepare_sweep,
+    score_bands,
+    score_vs_features,
+)
 from .synthetic import make_linear_data
-from .validation import CrossValidation, Split, cross_validate_lasso, split_rows
+from .validation import (
+    CountValidation,
+    CrossValidation,
+    Fold,
+    Split,
+    cross_validate_by_count,
+    cross_validate_lasso,
+    cross_validate_ridge,
+    folds,
+    split_rows,
+)
 
 __all__ = [
+    "CountValidation",
     "CrossValidation",
+    "Fold",
     "GradientDescentRegressor",
     "Inference",
     "IntVector",
@@ -28,6 +50,12 @@ __all__ = [
     "LinearRegression",
     "LossSurface",
     "Matrix",
+    "Penalty",
+    "PenaltyPath",
+    "Ridge",
+    "RidgeCV",
+    "RidgePath",
+    "RidgeSVD",
     "Scaling",
     "ScoreBands",
     "ScoreCurve",
@@ -37,14 +65,20 @@ __all__ = [
     "Trace",
     "Vector",
     "alpha_max",
+    "cross_validate_by_count",
     "cross_validate_lasso",
+    "cross_validate_ridge",
     "descend",
     "fit_scaling",
+    "folds",
     "forward",
     "infer",
     "lasso_knots",
     "lasso_path",
     "least_squares",
+    "least_squares_by_count",
+    "leave_one_out",
+    "leave_one_out_by_count",
     "loss",
     "loss_gradient",
     "loss_surface",
@@ -53,6 +87,8 @@ __all__ = [
     "polynomial",
     "prepare_sweep",
     "r2_score",
+    "ridge_path",
+    "ridge_svd",
     "rmse",
     "score_bands",
     "score_vs_features",

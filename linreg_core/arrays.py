@@ -1,7 +1,7 @@
 """The array types of the core, and the checks that every input passes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from numbers import Integral, Real
 from typing import TypeAlias
 
@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 Matrix: TypeAlias = NDArray[np.floating]
 Vector: TypeAlias = NDArray[np.floating]
 IntVector: TypeAlias = NDArray[np.intp]
+# Is told the fraction of a long job that is done, and may raise to stop it.
+Progress: TypeAlias = Callable[[float], object] | None
 
 EPS = float(np.finfo(np.float64).eps)
 # This many floats stay in the processor's cache while they are worked on.
@@ -96,6 +98,11 @@ def as_alphas(alphas: ArrayLike) -> Vector:
 def check_count(value: int, name: str, least: int) -> None:
     if not isinstance(value, Integral) or value < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
+
+
+def check_choice(value: str, name: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {choices}, but it is {value!r}.")
 
 
 def check_not_negative(value: float, name: str) -> None:

@@ -9,13 +9,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Matrix, Vector, as_matrix, as_numbers, as_rows
+from .arrays import Matrix, Vector, as_alphas, as_matrix, as_numbers, as_rows
 from .descent import descend, starting_weights
 from .lasso import find_knots, lasso_knots
 from .least_squares import least_squares
+from .leave_one_out import ridge_leave_one_out
 from .model import LinearFit, r2_score
+from .ridge import ridge_svd
 from .surface import loss_surface
-from .validation import Folds, cross_validate
+from .validation import FactoredFolds, best_alpha, search_lasso
 
 
 class LinearEstimator(ABC):
@@ -148,7 +150,31 @@ class LassoCV(LinearEstimator):
         self.alphas = alphas
 
     def _solve(self, X: Matrix, y: Vector) -> LinearFit:
-        folds = Folds(X, y, self.cv)
-        search = cross_validate(folds, self.alphas)
+        folds = FactoredFolds(X, y, self.cv)
+        search = search_lasso(folds, self.alphas)
         self.alpha_, self.alphas_, self.losses_ = search.alpha, search.alphas, search.losses
         return find_knots(folds.whole, search.alpha).at(search.alpha)
+
+
+class Ridge(LinearEstimator):
+    """The exact minimum of ‖y - Xw - b‖² + alpha ‖w‖²."""
+
+    def __init__(self, alpha: float = 1.0) -> None:
+        self.alpha = alpha
+
+    def _solve(self, X: Matrix, y: Vector) -> LinearFit:
+        return ridge_svd(X, y).at(self.alpha)
+
+
+class RidgeCV(LinearEstimator):
+    """Ridge at `alpha_`, the one of `alphas_` with the least of the leave-one-out `losses_`."""
+
+    def __init__(self, alphas: ArrayLike | None = None) -> None:
+        self.alphas = alphas
+
+    def _solve(self, X: Matrix, y: Vector) -> LinearFit:
+        svd = ridge_svd(X, y)
+        self.alphas_ = svd.default_alphas if self.alphas is None else as_alphas(self.alphas)
+        self.losses_ = ridge_leave_one_out(X, y, svd, self.alphas_)
+        self.alpha_ = best_alpha(self.alphas_, self.losses_)
+        return svd.at(self.alpha_)

@@ -12,6 +12,7 @@ from .arrays import (
     as_matrix,
     as_vector,
     as_weights,
+    check_choice,
     check_count,
     row_blocks,
     varies,
@@ -60,8 +61,7 @@ def fit_scaling(X_train: ArrayLike, kind: str) -> Scaling:
     A feature that does not vary is centred, but keeps a scale of 1.
     """
     X = as_matrix(X_train, "X_train")
-    if kind not in SCALINGS:
-        raise ValueError(f"kind must be one of {SCALINGS}, but it is {kind!r}.")
+    check_choice(kind, "kind", SCALINGS)
     if len(X) == 0:
         raise ValueError("X_train has no rows.")
     ones = np.ones(X.shape[1])

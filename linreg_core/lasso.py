@@ -17,8 +17,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Matrix, Vector, as_alphas, as_rows, check_not_negative
-from .model import LinearFit
+from .arrays import Matrix, Progress, Vector, as_alphas, as_rows, check_not_negative
+from .model import LinearFit, PenaltyPath
 from .numerics.lars import Homotopy, allow_overflow
 from .numerics.qr import RFactor, r_factor
 
@@ -27,12 +27,8 @@ FAINTEST_ALPHA = 1e-9
 
 
 @dataclass(frozen=True)
-class LassoPath:
-    """The model at each of `alphas` (k,): `weights` is (k, p) and `biases` is (k,)."""
-
-    alphas: Vector
-    weights: Matrix
-    biases: Vector
+class LassoPath(PenaltyPath):
+    """A path on which a weight that is not worth its penalty is exactly 0."""
 
 
 @dataclass(frozen=True)
@@ -70,10 +66,12 @@ class LassoKnots:
         return LinearFit(float(path.biases[0]), path.weights[0])
 
 
-def lasso_knots(X: ArrayLike, y: ArrayLike, smallest_alpha: float) -> LassoKnots:
+def lasso_knots(
+    X: ArrayLike, y: ArrayLike, smallest_alpha: float, progress: Progress = None
+) -> LassoKnots:
     """The exact path for every alpha from `smallest_alpha` up. X is (N, p) and y is (N,)."""
     check_not_negative(smallest_alpha, "alpha")
-    return find_knots(r_factor(*as_rows(X, y)), float(smallest_alpha))
+    return find_knots(r_factor(*as_rows(X, y)), float(smallest_alpha), progress)
 
 
 def lasso_path(X: ArrayLike, y: ArrayLike, alphas: ArrayLike | None = None) -> LassoPath:
@@ -89,7 +87,7 @@ def alpha_max(X: ArrayLike, y: ArrayLike) -> float:
 
 
 @allow_overflow
-def find_knots(factor: RFactor, smallest_alpha: float) -> LassoKnots:
+def find_knots(factor: RFactor, smallest_alpha: float, progress: Progress = None) -> LassoKnots:
     """Lower alpha from where the first weight moves. The last knot is at `smallest_alpha`."""
     alphas, weights = [_largest_correlation(factor)], [0 * factor.spread]
     if (way := alphas[0] - smallest_alpha) > 0:
@@ -99,11 +97,19 @@ def find_knots(factor: RFactor, smallest_alpha: float) -> LassoKnots:
             way *= share_left
             alphas.append(min(smallest_alpha + way, alphas[-1]))
             weights.append(lasso.weights())
+            if progress and way:
+                # Knots come about evenly in log alpha.
+                span = math.log(alphas[0] / max(smallest_alpha, FAINTEST_ALPHA * alphas[0]))
+                progress(min(math.log(alphas[0] / alphas[-1]) / span, 1))
+    if progress:
+        progress(1.0)
     return LassoKnots(np.array(alphas), np.array(weights), factor.x_mean.copy(), factor.y_mean)
 
 
 @allow_overflow
-def lasso_by_count(factor: RFactor, targets: Matrix, alpha: float) -> Matrix:
+def lasso_by_count(
+    factor: RFactor, targets: Matrix, alpha: float, progress: Progress = None
+) -> Matrix:
     """The weights (p, p) with the first feature, the first two, and so on, each from the last.
 
     `targets` holds one for each count, or one for them all.
@@ -121,6 +127,8 @@ def lasso_by_count(factor: RFactor, targets: Matrix, alpha: float) -> Matrix:
         for _ in lasso.knots():
             pass
         weights[feature] = lasso.weights()
+        if progress:
+            progress(feature / p)
     return weights
 
 

@@ -69,6 +69,13 @@ def solve(
     return LeastSquaresFit(bias, weights, len(columns.independent), constant, redundant)
 
 
+def least_squares_by_count(X: ArrayLike, y: ArrayLike) -> Matrix:
+    """(p, p + 1): row k is the fit to the first k + 1 columns, bias first, with zeros after it."""
+    factor = r_factor(*as_rows(X, y))
+    weights = leading_fits(find_rank(factor), np.arange(1, len(factor.spread) + 1))
+    return np.column_stack([factor.bias_for(weights), weights])
+
+
 def leading_fits(columns: Columns, counts: IntVector) -> Matrix:
     """The weights (k, p) of a fit to the first counts[i] columns, for each of the rising counts.
 

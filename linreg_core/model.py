@@ -21,6 +21,15 @@ class LinearFit:
         return self.bias + as_matrix(X, n_columns=len(self.weights)) @ self.weights
 
 
+@dataclass(frozen=True)
+class PenaltyPath:
+    """The model at each of `alphas` (k,): `weights` is (k, p) and `biases` is (k,)."""
+
+    alphas: Vector
+    weights: Matrix
+    biases: Vector
+
+
 def with_ones(X: ArrayLike) -> Matrix:
     """[1, X]: a first column of ones, whose weight is the bias. (N, p) becomes (N, p + 1)."""
     X = as_matrix(X)

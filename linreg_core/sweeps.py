@@ -1,17 +1,30 @@
 """Overfitting: R² on training and on validation rows as a model gets 1, 2, … p features."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from .arrays import IntVector, Matrix, Vector, as_rows, as_vector, check_not_negative
+from .arrays import (
+    IntVector,
+    Matrix,
+    Progress,
+    Vector,
+    as_rows,
+    as_vector,
+    check_choice,
+    check_not_negative,
+)
 from .lasso import lasso_by_count
 from .least_squares import leading_fits
 from .model import check_target_varies
 from .numerics.qr import RFactor, r_factor
 from .numerics.rank import find_rank
+from .ridge import ridge_by_count
 from .validation import Split
+
+Penalty: TypeAlias = Literal["lasso", "ridge"]
 
 
 @dataclass(frozen=True)
@@ -44,9 +57,12 @@ class Sweep:
     validation: RFactor
     true_weights: Vector | None
 
-    def scores(self, alpha: float = 0.0) -> ScoreCurve:
-        """R² at each count of features, for the Lasso or, at alpha 0, for least squares."""
+    def scores(
+        self, alpha: float = 0.0, penalty: Penalty = "lasso", progress: Progress = None
+    ) -> ScoreCurve:
+        """R² at each count of features, with a penalty or, at alpha 0, for least squares."""
         check_not_negative(alpha, "alpha")
+        check_choice(penalty, "penalty", get_args(Penalty))
         counts = np.arange(1, len(self.train.spread) + 1)
         later: Matrix = np.zeros((1, len(counts)))
         if self.true_weights is not None:
@@ -54,8 +70,12 @@ class Sweep:
         targets = self.train.z - later @ self.train.R.T
         if alpha == 0:
             weights = leading_fits(find_rank(self.train, targets), counts)
+        elif penalty == "ridge":
+            weights = ridge_by_count(self.train, targets, float(alpha))
         else:
-            weights = lasso_by_count(self.train, targets, float(alpha))
+            weights = lasso_by_count(self.train, targets, float(alpha), progress)
+        if progress:
+            progress(1.0)
         # Putting the later features' part in the model is the same as taking it from y.
         weights += later
 
@@ -89,21 +109,24 @@ def prepare_sweep(split: Split, fresh: bool = False) -> Sweep:
     return Sweep(r_factor(X_train, y_train), r_factor(X_val, y_val), true_weights)
 
 
-def score_vs_features(split: Split, alpha: float = 0.0) -> ScoreCurve:
+def score_vs_features(split: Split, alpha: float = 0.0, penalty: Penalty = "lasso") -> ScoreCurve:
     """Add the features of one problem in turn. At alpha 0 the fit is least squares."""
-    return prepare_sweep(split).scores(alpha)
+    return prepare_sweep(split).scores(alpha, penalty)
 
 
 def score_bands(
-    sweeps: Sequence[Sweep], alpha: float, progress: Callable[[float], object] | None = None
+    sweeps: Sequence[Sweep],
+    alpha: float,
+    progress: Progress = None,
+    penalty: Penalty = "lasso",
 ) -> ScoreBands:
     """The spread of the scores over many draws. `progress` is told the fraction done."""
     if len({len(sweep.train.x_mean) for sweep in sweeps}) != 1:
         raise ValueError("Bands need at least one sweep, and the same features in every sweep.")
     curves = []
     for sweep in sweeps:
-        curves.append(sweep.scores(alpha))
-        if progress is not None:
+        curves.append(sweep.scores(alpha, penalty))
+        if progress:
             progress(len(curves) / len(sweeps))
     scores = [(curve.train, curve.validation) for curve in curves]
     bands = np.percentile(scores, [10, 50, 90], axis=0)

@@ -43,6 +43,16 @@ def normal_equation(X: Matrix, y: Vector) -> Vector:
     return np.linalg.solve(X.T @ X, X.T @ y)
 
 
+def ridge(X: Matrix, y: Vector, alpha: float) -> Vector:
+    """w = (XᵀX + alpha I)⁻¹ Xᵀy, which minimises ‖y - X w‖² + alpha Σ wⱼ².
+
+    X is (N, p + 1) with the column of ones first. The bias, w[0], pays no penalty.
+    """
+    penalty = alpha * np.eye(X.shape[1])
+    penalty[0, 0] = 0
+    return np.linalg.solve(X.T @ X + penalty, X.T @ y)
+
+
 def lasso(X: Matrix, y: Vector, alpha: float, rounds: int = 1000) -> Vector:
     """Minimise ‖y - X w‖² / 2N + alpha Σ |wⱼ|, setting one weight at a time to its best.
 

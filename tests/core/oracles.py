@@ -32,11 +32,12 @@ def _solve_exactly(A, b):
     return x
 
 
-def exact_least_squares(X, y):
+def exact_least_squares(X, y, ridge_alpha=0):
     """The bias and the shortest best weights, with no rounding until the end."""
     X, y = fractions(X), fractions(y)
     x_mean, y_mean = X.sum(axis=0) / len(y), y.sum() / len(y)
     gram, moments = (X - x_mean).T @ (X - x_mean), (y - y_mean) @ (X - x_mean)
+    gram += fractions(ridge_alpha * np.eye(len(gram)))
     # The shortest solution is the one that is a combination of the Gram matrix's columns.
     weights = gram @ _solve_exactly(gram @ gram, moments)
     return float(y_mean - x_mean @ weights), weights.astype(float)

@@ -17,6 +17,7 @@ import linreg_core as core
 from tests.core.oracles import plain_problem
 
 ESTIMATORS = [core.LinearRegression, core.GradientDescentRegressor, core.Lasso, core.LassoCV]
+ESTIMATORS += [core.Ridge, core.RidgeCV]
 EXCEPTIONS = {"check_dtype_object": "A dict in X raises ValueError, like every other bad array."}
 
 
@@ -34,6 +35,8 @@ def test_scikit_learns_checks_pass_but_for_the_listed_exceptions(estimator):
         (core.LinearRegression(), linear_model.LinearRegression()),
         (core.GradientDescentRegressor(0.1, 2000), linear_model.LinearRegression()),
         (core.Lasso(0.1), linear_model.Lasso(0.1, tol=1e-12)),
+        (core.Ridge(3), linear_model.Ridge(3)),
+        (core.RidgeCV([0.1, 1, 10]), linear_model.RidgeCV()),
         (core.LassoCV(), linear_model.LassoCV(tol=1e-12)),
     ],
 )

@@ -70,6 +70,26 @@ def test_hoggs_line_through_error_bars(shared_data):
     assert found == pytest.approx([34.0477, 2.23992, 18.2462, 0.10778, 18.6808, 14], rel=1e-5)
 
 
+def test_leave_one_out_on_auto_finds_nothing_past_degree_2(shared_data):
+    table = pd.read_csv(shared_data / "textbook" / "Auto.csv", na_values="?").dropna()
+    result = core.leave_one_out_by_count(core.polynomial(table["horsepower"], 10), table["mpg"])
+    printed = [24.231514, 19.248213, 19.334984, 19.424430, 19.033215]
+    assert result.losses[:5] == pytest.approx(printed, abs=2e-6)
+    assert result.simplest == 2
+
+
+def test_ridge_on_the_prostate_data(shared_data):
+    folder = shared_data / "textbook"
+    models = json.loads((folder / "published.json").read_text())["models"]
+    title = next(title for title in models if title.endswith("Lasso"))
+    X, y, trains = textbook_rows(folder, title, models[title])
+    svd = core.ridge_svd(X[trains], y[trains])
+    fit = svd.at(24)
+    found = [fit.bias, *fit.weights[[0, 1, 4]], core.loss(y[~trains], fit.predict(X[~trains]))]
+    assert found == pytest.approx([2.46417, 0.42098, 0.23879, 0.22712, 0.49036], abs=5e-6)
+    assert svd.degrees_of_freedom(24) == pytest.approx(5, abs=0.005)
+
+
 def textbook_rows(folder, title, entry):
     """The features, the target and which rows train."""
     table = pd.read_csv(folder / entry["file"], sep="\t" if title.startswith("ESL") else ",")

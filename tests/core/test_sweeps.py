@@ -6,6 +6,7 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog
+from sklearn.linear_model import Ridge
 
 import linreg_core as core
 from tests.core.oracles import (
@@ -59,6 +60,20 @@ def test_a_sweep_far_wider_than_its_rows_equals_a_separate_fit_at_each_count(alp
     curve = core.prepare_sweep(split, fresh).scores(alpha)
     expected = scores_one_by_one(split, solver(alpha), fresh)
     assert_allclose([curve.train, curve.validation], expected, rtol=1e-7, atol=1e-7)
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+@pytest.mark.parametrize("alpha", [1e-6, 0.1, 1e4])
+@pytest.mark.parametrize(("n", "p"), [(5, 40), (30, 29), (500, 20)])
+def test_a_ridge_sweep_equals_scikit_learn_at_each_count(n, p, alpha, fresh):
+    def solve(X, y):
+        model = Ridge(alpha, solver="svd").fit(X, y)
+        return model.intercept_, model.coef_
+
+    split = core.make_linear_data(n, 50, p, 0.2, seed=1)
+    bands = core.score_bands([core.prepare_sweep(split, fresh)], alpha, penalty="ridge")
+    expected = scores_one_by_one(split, solve, fresh)
+    assert_allclose([bands.train[1], bands.validation[1]], expected, rtol=1e-7, atol=1e-7)
 
 
 @settings(max_examples=10)
@@ -123,6 +138,17 @@ def test_bands_are_percentiles_of_the_draws_and_report_progress():
     assert_allclose(bands.train, np.sort([c.train for c in curves], axis=0)[[1, 5, 9]])
     assert_allclose(bands.validation, np.sort([c.validation for c in curves], axis=0)[[1, 5, 9]])
     assert_allclose(reported, np.arange(1, 12) / 11)
+
+
+def test_a_long_lasso_reports_rising_progress():
+    split = core.make_linear_data(20, 20, 15, 0.2, seed=0)
+    for job in (
+        lambda tell: core.lasso_knots(split.X_train, split.y_train, 0, tell),
+        lambda tell: core.prepare_sweep(split).scores(0.01, progress=tell),
+    ):
+        job((reported := []).append)
+        assert len(reported) > 15 and reported == sorted(reported)
+        assert 0 <= reported[0] < 0.1 and reported[-1] == 1
 
 
 def test_threads_can_share_a_sweep():
