@@ -1,7 +1,9 @@
 // Text only ever enters the page as text, never as markup.
 
+const SVG_TAGS = ["svg", "g", "path", "rect", "text", "desc"];
+
 export function element(tag, className, parent, attributes = {}) {
-  const node = ["svg", "g", "path"].includes(tag)
+  const node = SVG_TAGS.includes(tag)
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
   if (className) node.setAttribute("class", className);

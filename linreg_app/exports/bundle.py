@@ -76,7 +76,9 @@ def _readme(stage: Stage, model: Model, address: str) -> str:
     credit = model.problem.dataset.credit
     paragraphs = [
         stage.caption,
+        *stage.notes,
         stage.verdict.text,
+        stage.verdict.more,
         "Unzip all the files into one folder. There, run `python regression.py` or open "
         "regression.ipynb. Both need only numpy.",
         "The script scores one draw: the one with this seed, and not the median of many."

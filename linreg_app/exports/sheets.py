@@ -2,15 +2,17 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import IO
 
 import numpy as np
 
 from linreg_app.datasets import cached
+from linreg_app.datasets.dataset import RowLabels
 from linreg_app.datasets.problem import Problem
 from linreg_app.methods.method import Model, Sheet
-from linreg_core import Matrix, Vector
+from linreg_core import IntVector, Matrix, Vector
 
 BLOCK_CELLS = 500_000
 # A spreadsheet that splits lines at semicolons starts a new cell after each, even inside quotes.
@@ -24,17 +26,22 @@ def cell(text: str) -> str:
     return '"' + safe.replace('"', '""') + '"' if re.search('[",;]', safe) else safe
 
 
-def _encoded(text: str) -> bytes:
+def _encoded(text: str, rest: bytes = b"") -> bytes:
     # Without a byte-order mark, Excel garbles any name beyond ASCII.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    return text.encode("ascii" if text.isascii() and rest.isascii() else "utf-8-sig") + rest
 
 
 def write_header(file: IO[bytes], names: Sequence[str]) -> None:
     file.write(_encoded(",".join(map(cell, names)) + "\n"))
 
 
-def write_rows(file: IO[bytes], *parts: Matrix | Vector, prefix: bytes = b"") -> None:
-    """The `parts` side by side, each number as the shortest text that reads back as itself."""
+def write_rows(
+    file: IO[bytes], *parts: Matrix | Vector, starts: Callable[[slice], list[str]] | None = None
+) -> None:
+    """The `parts` side by side, each number as the shortest text that reads back as itself.
+
+    `starts` gives the text that stands before the numbers, for each row of a block.
+    """
     # Arrow formats numbers several times as fast as Python does.
     import pyarrow as arrow
     import pyarrow.csv
@@ -42,7 +49,8 @@ def write_rows(file: IO[bytes], *parts: Matrix | Vector, prefix: bytes = b"") ->
     width = np.column_stack([part[:1] for part in parts]).shape[1]
     n_rows = max(1, BLOCK_CELLS // width)
     for first in range(0, len(parts[0]), n_rows):
-        block = np.column_stack([part[first : first + n_rows] for part in parts])
+        rows = slice(first, first + n_rows)
+        block = np.column_stack([part[rows] for part in parts])
         # From buffers, because arrow.array would import pandas.
         columns = [
             arrow.Array.from_buffers(arrow.float64(), len(column), [None, arrow.py_buffer(column)])
@@ -52,9 +60,11 @@ def write_rows(file: IO[bytes], *parts: Matrix | Vector, prefix: bytes = b"") ->
         table = arrow.Table.from_arrays(columns, names=[""] * width)
         pyarrow.csv.write_csv(table, text, pyarrow.csv.WriteOptions(include_header=False))
         lines = text.getvalue()
-        file.write(
-            prefix + lines.replace(b"\n", b"\n" + prefix, len(block) - 1) if prefix else lines
-        )
+        if starts:
+            lines = "".join(
+                map(str.__add__, starts(rows), lines.decode().splitlines(True))
+            ).encode()
+        file.write(lines)
 
 
 def table(names: Sequence[str], *parts: Matrix | Vector) -> bytes:
@@ -86,17 +96,28 @@ def weights(model: Model) -> bytes:
 
 
 def predictions(model: Model) -> bytes:
-    split, target = model.problem.split, model.problem.dataset.target
-    names, train, validation = inputs(model.problem)
+    problem, split = model.problem, model.problem.split
+    labels, target = problem.dataset.row_labels, problem.dataset.target.label
+    names, train, validation = inputs(problem)
+    heading = f"{labels.heading} (label)" if labels.heading in [*names, target] else labels.heading
     file = io.BytesIO()
-    write_header(file, ["used for", *names, target.label, "prediction", "residual"])
-    for use, shown, X, y in (
-        (b"training,", train, split.X_train, split.y_train),
-        (b"validation,", validation, split.X_val, split.y_val),
+    for use, rows, shown, X, y in (
+        ("training", problem.train_rows, train, split.X_train, split.y_train),
+        ("validation", problem.val_rows, validation, split.X_val, split.y_val),
     ):
         y_hat = model.predict(X)
-        write_rows(file, shown, y, y_hat, y - y_hat, prefix=use)
-    return file.getvalue()
+        write_rows(file, shown, y, y_hat, y - y_hat, starts=partial(_starts, use, labels, rows))
+    header = ",".join(map(cell, ["used for", heading, *names, target, "prediction", "residual"]))
+    return _encoded(f"{header}\n", file.getvalue())
+
+
+def _starts(use: str, labels: RowLabels, rows: IntVector, block: slice) -> list[str]:
+    texts = labels.texts(rows[block])
+    # Dates and line numbers are not users' text.
+    return [
+        f"{use},{text},"
+        for text in (texts if labels.values.dtype.kind in "Miu" else map(cell, texts))
+    ]
 
 
 def written(sheet: Sheet) -> bytes:

@@ -163,7 +163,9 @@ class Chart:
     hint: str = ""
 
     def figure(self) -> dict[str, Any]:
-        layout = {"xaxis": self.x.layout(), "yaxis": self.y.layout(), **self.layout}
+        # A saved picture has room for the whole of each axis's title.
+        titles = {"x": self.x.title, "y": self.y.title}
+        layout = {"xaxis": self.x.layout(), "yaxis": self.y.layout(), "meta": titles, **self.layout}
         return {"data": self.traces, "layout": layout}
 
 

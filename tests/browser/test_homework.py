@@ -50,18 +50,24 @@ def test_report_draws_its_charts_and_marks_offline(student, new_student, tmp_pat
     assert [url for url in asked if not url.startswith("data:")] == [path.as_uri()]
 
 
-def test_typed_prediction(student):
-    dialog = student.open("?exact=1").press("Take it away").page.get_by_role("dialog")
-    dialog.get_by_label("years since 2010").fill("20")
-    expect(dialog).to_contain_text("47.47")
-    expect(dialog).to_contain_text("extrapolation")
+def test_escape_closes_the_dialog_after_a_file_that_was_slow_to_make(student, tmp_path):
+    page = student.open().press("Take it away").page
+    # Only a button that is disabled for longer than a frame loses the keyboard's focus.
+    page.evaluate(
+        """() => { const send = WebSocket.prototype.send;
+            WebSocket.prototype.send = function (data) {
+                setTimeout(() => send.call(this, data), 400); }; }"""
+    )
+    download(student, "Weights", tmp_path)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0, timeout=3000)
 
 
 def test_hidden_result_cannot_be_taken_away(student):
     button = student.open("descent?hide=1").page.get_by_role("button", name="Take it away")
-    expect(button).to_have_count(0)
+    expect(button).to_be_disabled()
     student.press("Reveal the result")
-    expect(button).to_be_visible()
+    expect(button).to_be_enabled()
 
 
 def test_checker_lists_the_numbers_that_it_left_out(student):

@@ -1,4 +1,4 @@
-"""The CSV files, the report and typed predictions."""
+"""The CSV files and the report."""
 
 import csv
 import io
@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linreg_app.exports import prediction, sheets
+from linreg_app.exports import sheets
 from linreg_app.exports.report import report
 from linreg_app.methods import descent
 from linreg_app.paths import ROOT
@@ -83,7 +83,7 @@ def test_no_name_starts_a_formula_whatever_the_separator(name):
 def test_names_are_guarded_in_every_sheet():
     model = open_link("fit", table([1, 2, 4], **{"=1+1": [1, 2, 3]})).model
     assert (
-        rows_of(sheets.weights(model))[2][0] == rows_of(sheets.predictions(model))[0][1] == "'=1+1"
+        rows_of(sheets.weights(model))[2][0] == rows_of(sheets.predictions(model))[0][2] == "'=1+1"
     )
 
 
@@ -122,48 +122,12 @@ def test_names_stay_text_in_the_report():
     assert name in chart["summary"]
 
 
-def test_prediction_by_category_name():
-    groups = table([1, 3, 5, 7, 9, 11], group=list("aabbcc"))
-    model = open_link("fit?exact=1", groups).model
-    assert list(prediction.questions(model.problem)[0].levels) == ["a", "b", "c"]
-    assert [prediction.predict(model, {0: g}).value for g in "abc"] == pytest.approx([2, 6, 10])
-
-
-def test_prediction_notes_an_extrapolation():
-    model = open_link("fit?exact=1", table([25, 45, 65, 85], x=[10, 20, 30, 40])).model
-    assert prediction.predict(model, {}) == prediction.Prediction(pytest.approx(45), [])
-    beyond = prediction.predict(model, {0: "−5"})
-    assert beyond == prediction.Prediction(pytest.approx(-5), ["x runs from 10 to 40"])
-    assert prediction.predict(model, {0: "24,5"}).value == pytest.approx(54)
-    with pytest.raises(ValueError, match="x must be a number"):
-        prediction.predict(model, {0: "many"})
-
-
-def test_moved_points_widen_the_training_range():
-    model = open_link("fit?view=points&edits=121_15_40").model
-    assert prediction.predict(model, {0: "14"}).outside == []
-
-
-def test_prediction_from_powers_takes_the_one_feature():
-    model = open_link("overfitting?data=co2&degree=9").model
-    x = model.problem.dataset.features[0].values[5]
-    expected = model.predict(model.problem.split.X_train[5:6])[0]
-    assert prediction.predict(model, {0: str(x)}).value == pytest.approx(expected)
-    with pytest.raises(ValueError, match="overflows"):
-        prediction.predict(model, {0: "1e50"})
-
-
-def test_only_the_features_in_use_are_asked_for():
-    problem = open_link("overfitting?data=bikeshare&count=12").model.problem
-    assert [each.feature.name for each in prediction.questions(problem)] == ["month", "weather"]
-
-
 def test_exports_and_checker_load_no_heavy_library():
     code = """
 import sys
 from linreg_app.checker import arrays, overlay
 from linreg_app.datasets import builtin, problem
-from linreg_app.exports import bundle, prediction, report
+from linreg_app.exports import bundle, report
 arrays.as_csv(problem.pose(builtin.co2(), problem.Holdout()), "raw")
 assert not {"pandas", "sklearn", "streamlit"} & sys.modules.keys()
 """
