@@ -252,17 +252,20 @@ async def all_at_once(server: Server, files: Sequence[bytes], pages: Sequence[st
 async def together(_: float) -> Rows:
     """Each case runs with the default budget, and with that of a host that has about 2.3 GB."""
     levels = "".join(f"g{n % 900},{n * 7919 % 100}\n" for n in range(20_700))
+    narrow, wide = table(436_000, 2, 5 * MEGABYTE), table(104_000, 10, 5 * MEGABYTE)
+    grouped = f"group,y\n{levels}".encode()
     cases = {
-        "30 students upload 5 MB in 2 columns": (30, table(436_000, 2, 5 * MEGABYTE)),
-        "30 students upload 5 MB in 10 columns": (30, table(104_000, 10, 5 * MEGABYTE)),
-        "6 students upload 157 kB with 900 categories": (6, f"group,y\n{levels}".encode()),
+        "30 students upload 5 MB in 2 columns and fit a line": ([narrow] * 30, ["fit"]),
+        "30 students upload 5 MB in 10 columns and fit a line": ([wide] * 30, ["fit"]),
+        "30 students upload 5 MB in 2 columns and open four lessons": ([narrow] * 30, LESSONS[:4]),
+        "6 students upload 157 kB with 900 categories": ([grouped] * 6, []),
+        "6 students upload the same and fit a line": ([grouped] * 6, ["fit"]),
     }
-    budgets = {"the default budget": "0", "a budget of 1,024 MB": "1024"}
-    for (case, (size, content)), (name, megabytes) in product(cases.items(), budgets.items()):
+    budgets = {"the default budget": "0", "1,024 MB": "1024"}
+    for (case, visit), (name, megabytes) in product(cases.items(), budgets.items()):
         with serve(env={"LINREG_UPLOAD_MEMORY_MB": megabytes}) as server:
-            measured = await all_at_once(server, [content] * size, ["fit"])
-        target = "all served" if size == 30 else "served or refused, within twice the budget"
-        yield f"{case} at once, and fit a line, with {name}", target, measured
+            measured = await all_at_once(server, *visit)
+        yield f"{case}, all at once, with {name}", "all served", measured
 
 
 SCENARIOS: dict[str, Callable[[float], Rows]] = {

@@ -8,7 +8,7 @@ from linreg_app.paths import DATA_FOLDER
 
 TABLE_SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data"),
-    *(".xlsx", ".xlsm", ".xls", ".ods", ".zip", ".gz", ".parquet", ".dta", ".sav"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".zip", ".gz", ".parquet", ".dta", ".sav", ".zsav"),
 )
 
 

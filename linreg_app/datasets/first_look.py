@@ -17,14 +17,12 @@ FEWEST_ROWS = 5
 def distance_out(variable: Variable) -> Vector:
     """How many interquartile ranges each value lies beyond the quartiles. 0 for a category."""
     values = variable.values
+    if variable.levels or len(values) < FEWEST_ROWS or values.min() == values.max():
+        return np.zeros(len(values))
     low, high = np.quantile(values, [0.25, 0.75])
     if low == high:
         # Most values are the same, as in a 0/1 column. The distinct ones still give a scale.
-        values_seen = np.unique(values)
-        low, high = np.quantile(values_seen, [0.25, 0.75])
-        low, high = min(low, np.median(values)), max(high, np.median(values))
-    if variable.levels or len(values) < FEWEST_ROWS or low == high:
-        return np.zeros(len(values))
+        low, *_, high = sorted([low, *np.quantile(np.unique(values), [0.25, 0.75])])
     distances: Vector = np.maximum(low - values, values - high).clip(min=0) / (high - low)
     return distances
 

@@ -17,9 +17,13 @@ from linreg_app.datasets.selection import (
 )
 from linreg_app.memory import BUDGET
 from linreg_app.tables import Decision, Table, TableError, read_table
+from linreg_app.tables.formats import format_of
+from linreg_app.tables.limits import MAX_BYTES
 
 # Reading holds about this many times a file's size, for a moment.
 READING_COPIES = 20
+# An archive or a workbook may unpack to this many times its size.
+PACKING = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +38,8 @@ class File:
         return hashlib.sha256(self.content).hexdigest()
 
     def read(self) -> Table:
-        with BUDGET.turn(READING_COPIES * len(self.content)):
+        size = len(self.content) * (1 if format_of(self.content) == "text" else PACKING)
+        with BUDGET.turn(READING_COPIES * min(size, MAX_BYTES)):
             return read_table(self.content, self.name, **self.overrides)
 
 

@@ -15,7 +15,7 @@ from linreg_app.server import internals
 from linreg_app.tables import TableError
 from linreg_app.tables.limits import offering
 from linreg_app.ui import own_data, state, tab
-from linreg_app.ui.upload_budget import NoRoom, claim, dataset_bytes, table_bytes
+from linreg_app.ui.upload_budget import NoRoom, claim, selection_bytes, table_bytes
 
 UNFORESEEN = "The app failed on this table. Copy the cells that you need, and paste them instead."
 
@@ -144,7 +144,9 @@ def is_refusal_unseen() -> bool:
 def restore_the_lessons_data() -> None:
     """Once the student has seen that a file was refused, the lessons go back to what they had."""
     if is_refusal_unseen():
-        state.update({link.DATA: tab.kept().pop("data before upload")})
+        before = tab.kept().pop("data before upload")
+        if state.get(link.DATA) == "upload":
+            state.update({link.DATA: before})
 
 
 def leave_note(upload: OwnTable) -> None:
@@ -170,6 +172,6 @@ def _read(file: File, previous: OwnTable | None, asked: Choice) -> OwnTable:
 def _claimed(upload: OwnTable, previous: OwnTable | None) -> OwnTable:
     """Choosing columns takes little. Encoding them may take a thousand times the file's size."""
     replaced = {*previous.parts} - {*upload.parts} if previous else set()
-    claim(upload.dataset, dataset_bytes(upload.dataset), {upload.dataset, *replaced})
+    claim(upload.dataset, selection_bytes(upload), {upload.dataset, *replaced})
     upload.advise()  # Now, while the spinner shows and a failure still leaves things as they were.
     return upload

@@ -4,8 +4,10 @@ import gc
 from collections.abc import Collection
 from threading import Lock
 
-from linreg_app.datasets.dataset import Dataset
-from linreg_app.memory import BUDGET, MEGABYTE, size_of
+import numpy as np
+
+from linreg_app.datasets.own_table import OwnTable
+from linreg_app.memory import BUDGET, MEGABYTE
 from linreg_app.server import internals, tabs
 from linreg_app.tables import Table, TableError
 
@@ -20,10 +22,16 @@ def table_bytes(table: Table) -> int:
     return int(table.frame.memory_usage().sum()) + table.lines.nbytes
 
 
-def dataset_bytes(dataset: Dataset) -> int:
-    """Its columns, and the encoded copy with numbered rows that an open lesson holds on to."""
-    n_encoded = sum(max(1, len(feature.levels) - 1) for feature in dataset.features)
-    return size_of(dataset) + 8 * dataset.n_rows * (n_encoded + 3)
+def selection_bytes(own: OwnTable) -> int:
+    """What is not the table's own, and the encoded, numbered rows that an open lesson holds."""
+    dataset, frame = own.dataset, own.table.frame
+    variables = dataset.target, *dataset.features
+    n_copied = (dataset.time is not None) + sum(
+        frame[each.name].dtype != float or not np.may_share_memory(each.values, frame[each.name])
+        for each in variables
+    )
+    n_encoded = sum(max(1, len(each.levels) - 1) for each in variables)
+    return own.selection.rows.nbytes + 8 * dataset.n_rows * (n_copied + n_encoded + 1)
 
 
 def claim(owner: object, n_bytes: int, replacing: Collection[object] = ()) -> None:

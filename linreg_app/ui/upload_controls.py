@@ -12,9 +12,10 @@ from linreg_app import link
 from linreg_app.datasets.own_table import Choice, File, OwnTable, choose_again
 from linreg_app.datasets.selection import possible_targets
 from linreg_app.tables import Decision
+from linreg_app.tables.encoding import ENCODINGS
 from linreg_app.tables.limits import MAX_ROWS, SPARE_LINES
 from linreg_app.tables.table import Setting
-from linreg_app.tables.text import ENCODINGS, SEPARATORS
+from linreg_app.tables.text import SEPARATORS
 from linreg_app.ui import state, upload
 from linreg_app.ui.upload_text import as_markdown
 
@@ -22,18 +23,12 @@ from linreg_app.ui.upload_text import as_markdown
 CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "sheet": ("Sheet", {}),
     "member": ("File in the archive", {}),
+    "decimal": ("Decimal mark", {}),
+    "codes_missing": ("Meaning", {}),
     "encoding": ("Encoding", ENCODINGS),
     "separator": ("Separator", {mark: name.capitalize() for mark, name in SEPARATORS.items()}),
     "header_rows": ("Header", {0: "No header", 1: "1 row"} | {n: f"{n} rows" for n in range(2, 7)}),
-    "row_names": ("Column with no name", {True: "The first", False: "The last"}),
-    "keep_odd_rows": ("These lines", {False: "Skip them", True: "Keep them"}),
     "types": ("Type", {"number": "Numbers", "date": "Dates", "text": "Text"}),
-    "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
-    "date_order": (
-        "Order of a date",
-        {"day": "Day first", "month": "Month first", "year": "Year first"},
-    ),
-    "codes_missing": ("Meaning", {True: "Missing", False: "A real value"}),
 }
 LINES = {"first_line": "First line of data", "last_line": "Last line of data"}
 # These choose among the tables of one file, so they stand at the top.
@@ -126,10 +121,8 @@ def override(own: OwnTable, decision: Decision, control: str, **look: Any) -> No
     if option in LINES:
         st.number_input(LINES[option], 1, 3 * (MAX_ROWS + SPARE_LINES), required=True, **look)
         return
-    label, usual = CHOICES.get(option, ("Reading", {}))
-    if option == "sheet":
-        usual = {name: name for name in own.table.sheets}
-    names = {decision.value: str(decision.value), **decision.others, **usual}
+    label, usual = CHOICES.get(option, (option.replace("_", " ").capitalize(), {}))
+    names = {decision.value: decision.label, **decision.readings, **usual}
     st.selectbox(
         label, list(dict.fromkeys([*usual, *names])), format_func=names.__getitem__, **look
     )

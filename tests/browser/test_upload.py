@@ -268,7 +268,7 @@ def test_a_sample_opens_on_its_target_its_plot_and_a_next_button_that_nothing_co
 
 
 def test_a_full_server_refuses_until_a_student_has_left(new_student):
-    most_of_it = " / ".join(["x,y", *(f"{n},{n % 7}" for n in range(8_000))])
+    most_of_it = " / ".join(["x,y", *(f"{n},{n % 7}" for n in range(9_000))])
     with serve(env={"LINREG_UPLOAD_MEMORY_MB": "1"}) as small:
         first, second = (new_student(small.url).open("data") for _ in range(2))
         for name in "one.csv", "two.csv":  # A tab's own earlier upload is not in its way.
@@ -278,7 +278,7 @@ def test_a_full_server_refuses_until_a_student_has_left(new_student):
         shown(second).to_contain_text("3 rows used")
 
         first.go_to("Lasso").page.goto("about:blank")
-        shown(upload(second, most_of_it)).to_contain_text("8,000 rows used")
+        shown(upload(second, most_of_it)).to_contain_text("9,000 rows used")
         shown(first.open("lasso?data=upload")).to_contain_text("no longer holds two.csv")
 
 
