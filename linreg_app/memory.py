@@ -34,7 +34,9 @@ def size_of(value: object) -> int:
         parts = list(value.values())
     elif isinstance(value, tuple | list):
         parts = list(value)
-    return sys.getsizeof(value) + sum(map(size_of, parts))
+    # A dataset keeps its results alive, not the other way round.
+    own = (part for part in parts if not hasattr(type(part), "results"))
+    return sys.getsizeof(value) + sum(map(size_of, own))
 
 
 def container_limits(root: Path = Path("/")) -> Iterator[int]:
@@ -140,6 +142,8 @@ class ResultCache:
         self._budget = budget
         self._lock = Lock()
         self._computing: WeakValueDictionary[Hashable, Lock] = WeakValueDictionary()
+        # An open page may still hold what was forgotten, and computing it again would double it.
+        self._in_use: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self.last_used = monotonic()
 
     @property
@@ -156,6 +160,8 @@ class ResultCache:
         with self._lock:
             if key in self._results:
                 return cast(T, self._results[key])
+            if (held := self._in_use.get(key)) is not None:
+                return cast(T, held)
             computing = self._computing.setdefault(key, Lock())
         budget = self._budget
         # The turn comes first, so that nobody who has one waits for somebody who has none.
@@ -164,8 +170,11 @@ class ResultCache:
                 if key in self._results:
                     return cast(T, self._results[key])
             value = compute()
-            with self._lock, suppress(ValueError):  # It is too large to keep.
-                self._results[key] = value
+            with self._lock:
+                with suppress(ValueError):  # It is too large to keep.
+                    self._results[key] = value
+                with suppress(TypeError):  # A number or a tuple has no weak reference.
+                    self._in_use[key] = value
         if budget:
             budget.note_growth(self)
         return value

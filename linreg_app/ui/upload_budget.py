@@ -71,8 +71,8 @@ def _worth_dropping(n_bytes: int, replacing: Collection[object]) -> list[tabs.Ta
 
 def _drop_upload(tab: tabs.Tab) -> None:
     """Its settings stay, and the page will ask for the file."""
-    tab.kept = {
-        key: value for key, value in tab.kept.copy().items() if not key.startswith("upload")
-    }
+    for key in list(tab.kept):
+        if key.startswith("upload"):
+            tab.kept.pop(key, None)
     internals.empty_closed_session(tab.session)
     gc.collect()

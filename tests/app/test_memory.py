@@ -26,6 +26,19 @@ def test_a_result_too_large_to_keep_is_still_returned():
     assert len(ResultCache(100).get("key", lambda: np.zeros(1000))) == 1000
 
 
+def test_a_forgotten_result_that_a_page_still_holds_is_not_computed_again():
+    cache = ResultCache(100_000)
+    held = cache.get("key", lambda: np.zeros(1000))
+    cache.clear()
+    assert cache.get("key", lambda: np.ones(1000)) is held
+
+
+def test_a_result_is_not_charged_for_the_dataset_that_it_names():
+    own = table(np.arange(10_000.0), x=np.arange(10_000.0))
+    cached.pose(own, Holdout())
+    assert own.results.n_bytes == pytest.approx(3 * 80_000, rel=0.05)  # X, y and the rows' numbers
+
+
 def test_a_class_that_asks_at_once_computes_once():
     cache, calls, together = ResultCache(100_000), [], Barrier(8)
 
