@@ -183,10 +183,11 @@ def _complete_rows(table: Table, names: list[str]) -> tuple[Mask, dict[str, Indi
     left_out = {}
     for name in names:
         column, gaps = table.columns[name], table.frame[name].isna().to_numpy()
-        unreadable = np.zeros_like(gaps)
-        unreadable[column.unreadable] = True
+        unreadable, coded = np.zeros((2, len(gaps)), dtype=bool)
+        unreadable[column.unreadable] = coded[column.coded] = True
         for reason, rows in (
             (f"something other than a {column.type}", unreadable),
+            ("a number that was read as missing", coded),
             ("no value", gaps),
         ):
             if (rows & complete).any():

@@ -153,12 +153,14 @@ def _read_column(
         notes.append(
             ColumnNote(f"Read {found} as missing in {{}}.", "types", reading.type, detail=detail)
         )
+    had_value = pd.notna(values)
     if reading.type == "number" and not re.fullmatch(CURRENCY, reading.unit):
         notes += blank_codes(values, overrides.codes_missing.get(name), preamble)
     if reading.type == "number" and not forced and _may_be_day_numbers(name, values):
         sentence = f"Kept {{}} as numbers, though they may be {DAY_NUMBERS}."
         notes.append(ColumnNote(sentence, "types", "number", True, instead="date"))
-    return Reading(reading.type, values, notes, reading.unit, unreadable)
+    coded = np.flatnonzero(had_value & pd.isna(values))
+    return Reading(reading.type, values, notes, reading.unit, unreadable, coded)
 
 
 def _may_be_day_numbers(name: str, values: Vector) -> bool:

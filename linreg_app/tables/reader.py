@@ -98,7 +98,7 @@ def _find_table(grid: CellGrid, chosen: Overrides) -> Table:
     for (at, name), reading in zip(names.items(), readings, strict=True):
         values[name] = reading.values
         unit = reading.unit or header.units[at]
-        columns[name] = ColumnInfo(reading.type, unit, reading.unreadable)
+        columns[name] = ColumnInfo(reading.type, unit, reading.unreadable, reading.coded)
     frame = pd.DataFrame(values, copy=False)
 
     unsure = summaries.possible & bool((kept & ~summaries.possible).any())

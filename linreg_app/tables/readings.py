@@ -49,6 +49,7 @@ class Reading:
     notes: list[ColumnNote]
     unit: str = ""
     unreadable: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    coded: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
 
 
 @dataclass(frozen=True, eq=False)

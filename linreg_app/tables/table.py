@@ -75,6 +75,7 @@ class ColumnInfo:
     type: ColumnType
     unit: str
     unreadable: Indices  # Rows whose cell is neither a value of this type nor a sign for missing.
+    coded: Indices  # Rows whose number, such as -999, was read as missing.
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_app.tables.cells import Kind, classify, is_filled, joined, matches, split_lines, spread
-from linreg_app.tables.encoding import ENCODINGS as ENCODINGS
 from linreg_app.tables.grid import CellGrid, grid_of_text
 from linreg_app.tables.limits import MAX_COLUMNS, SPARE_LINES, TableError, check_size
 from linreg_app.tables.spaced import spaces_to_tabs

@@ -244,3 +244,11 @@ def test_the_other_columns_come_along_with_their_gaps():
     assert group.levels == ("a", "b")
     assert np.array_equal([group.values, day.values], [[1, np.nan, 0], [2, np.nan, 0]], True)
     assert str(day.clock.start + 2 * day.clock.step) == "2024-01-03 00:00:00"
+
+
+def test_a_blanked_code_is_not_called_an_empty_cell():
+    left_out = suggested("x,y / 1,31 / 2, / 3,-999 / 4,35").left_out
+    assert {reason: lines.tolist() for reason, lines in left_out.items()} == {
+        "a number that was read as missing in “y”": [4],
+        "no value in “y”": [3],
+    }
