@@ -1,26 +1,38 @@
-"""How long work tells whoever waits for it how far it has come, without knowing who that is."""
+"""Long work is done in slices, so that it can show what it has, take turns and be dropped.
+
+Work that calls `report` is stopped there when its slice is over, and started again from the top.
+It must therefore cache each piece that it finishes.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
+from time import thread_time
 
 from linreg_app.stage import Stage
 
-SoFar = Callable[[], Stage]
-Listener = Callable[[float, str, SoFar | None], object]
-_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_deadline: ContextVar[float] = ContextVar("deadline", default=float("inf"))
 
 
-def report(fraction: float, text: str, so_far: SoFar | None = None) -> None:
-    """Call it often. `so_far` makes a stage of what is done, and reports no progress itself."""
-    if listener := _listener.get():
-        listener(fraction, text, so_far)
+@dataclass(eq=False)
+class Unfinished(Exception):
+    fraction: float
+    text: str
+    so_far: Callable[[], Stage] | None
+
+
+def report(fraction: float, text: str, so_far: Callable[[], Stage] | None = None) -> None:
+    """Call it often. `so_far` makes a stage of what is done."""
+    if fraction < 1 and thread_time() > _deadline.get():
+        raise Unfinished(fraction, text, so_far)
 
 
 @contextmanager
-def told_to(listener: Listener) -> Iterator[None]:
-    token = _listener.set(listener)
+def time_slice(seconds: float) -> Iterator[None]:
+    """Of processor time, so that a busy server does not cut short work into slices."""
+    token = _deadline.set(thread_time() + seconds)
     try:
         yield
     finally:
-        _listener.reset(token)
+        _deadline.reset(token)

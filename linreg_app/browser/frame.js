@@ -28,3 +28,22 @@ addEventListener("click", ({ target }) => {
 addEventListener("click", ({ target }) => {
   if (target.closest?.(".st-key-compare button")) target.closest("section").scrollTo({ top: 0, behavior: "smooth" });
 });
+
+const CONNECTION = "data-test-connection-state";
+export const isOffline = () => Boolean(document.querySelector(`[${CONNECTION}]:not([${CONNECTION}=CONNECTED])`));
+
+let isAheadOfStreamlit = false;
+
+// For an answer that came by the socket, of which Streamlit knows nothing.
+export function writeAddress(query) {
+  if (location.search.slice(1) === query) return;
+  history.pushState({}, "", location.pathname + (query && `?${query}`));
+  isAheadOfStreamlit = true;
+}
+
+// On reconnecting, Streamlit would open the address that it last wrote. This has it read the real one.
+new MutationObserver(() => {
+  if (!isAheadOfStreamlit || !isOffline()) return;
+  isAheadOfStreamlit = false;
+  dispatchEvent(new PopStateEvent("popstate"));
+}).observe(document.documentElement, { subtree: true, attributeFilter: [CONNECTION] });

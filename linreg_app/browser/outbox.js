@@ -1,7 +1,9 @@
 // One gesture is with the server at a time. While it is, a newer gesture on the same control
 // replaces the waiting one, so a drag never falls behind the hand.
+import { isOffline } from "./frame.js";
+import * as socket from "./socket.js";
+
 const PATIENCE_MS = 10000;
-const isOffline = () => document.querySelector("[data-test-connection-state]:not([data-test-connection-state=CONNECTED])");
 
 export class Outbox {
   waiting = [];
@@ -17,7 +19,8 @@ export class Outbox {
     const repeats = last && last.kind === gesture.kind && last.target === gesture.target;
     if (repeats && ["slide", "drag", "step"].includes(gesture.kind)) this.waiting.pop();
     this.waiting.push(gesture);
-    if (!this.sent) this.next();
+    // Long work that is waiting for its turn is dropped for whatever the student does next.
+    if (!this.sent || (this.sent.kind === "continue" && this.bySocket)) this.next();
   }
 
   next() {
@@ -25,27 +28,36 @@ export class Outbox {
     this.sent = this.waiting.shift() ?? null;
     this.onBusy(Boolean(this.sent));
     if (!this.sent) return;
-    this.sent.number = ++this.count;
-    this.deliver();
+    Object.assign(this.sent, { number: ++this.count, page: this.page });
+    this.deliver(this.sent.kind !== "catch up");
   }
 
   // What is sent while the network is down is lost, so it goes again when that is back.
-  deliver() {
+  deliver(trySocket) {
+    this.close();
     const since = performance.now();
     let wasOffline = isOffline();
-    if (!wasOffline) this.send("gesture", this.sent);
+    this.bySocket = !wasOffline && trySocket && socket.send(this.sent);
+    if (!wasOffline && !this.bySocket) this.sendByStreamlit("gesture", this.sent);
     this.timer = setInterval(() => {
       if (isOffline()) return void (wasOffline = true);
-      if (!wasOffline && performance.now() - since < PATIENCE_MS) return;
-      this.close();
-      if (wasOffline) return this.deliver();
+      if (wasOffline) return this.deliver(false);
+      // A socket says when it has closed. Streamlit may lose a gesture and say nothing.
+      if (this.bySocket || performance.now() - since < PATIENCE_MS) return;
       this.next();
       this.onLost();
     }, 500);
   }
 
-  answered(number) {
-    if (this.sent?.number === number) this.next();
+  handedBack(number = this.sent?.number) {
+    if (this.bySocket && this.sent?.number === number && this.sent) this.deliver(false);
+  }
+
+  // `then` is the gesture that the answer calls for, unless the student has made another.
+  answered(number, then) {
+    if (this.sent && this.sent.number !== number) return;
+    if (then && !this.waiting.length) this.waiting.push(then);
+    this.next();
   }
 
   holds(target) {

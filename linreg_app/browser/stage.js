@@ -4,19 +4,26 @@ import { ChartView } from "./chart.js";
 import { buttonView, listView, sliderView } from "./controls.js";
 import { element, setText, sync } from "./dom.js";
 import { gridView } from "./grid.js";
-import "./frame.js";
+import { writeAddress } from "./frame.js";
 import { Outbox } from "./outbox.js";
 import { PlayerView } from "./player.js";
+import * as socket from "./socket.js";
 
 const stages = new WeakMap();
 const extraViews = new Map();
+const isEmbedded = new URLSearchParams(location.search).has("embed");
+// A host that frames the app, and Streamlit's own embedding, follow only what Streamlit writes.
+const streamlitOwnsAddress = window !== top || isEmbedded;
+let newest = null;
 
 class StageView {
   constructor(parent) {
     const root = (this.root = element("div", "stage", parent));
     this.outbox = new Outbox((busy) => root.classList.toggle("busy", busy), () => this.draw(this.message));
     element("div", "working", root, { role: "progressbar", "aria-label": "Working" });
-    this.extras = { top: element("div", "extras", root) };
+    this.progress = element("label", "progress", root, { hidden: "" });
+    this.progress.append(element("span"), element("progress"));
+    this.extras = { top: element("div", "extras top", root) };
     this.question = element("p", "question", root);
     const lead = element("div", "lead", root);
     this.asks = element("p", "asks", lead);
@@ -72,21 +79,42 @@ class StageView {
     setText(this.more.lastChild, verdict.more);
   }
 
-  // The script of an extra is fetched when a stage first has one.
-  async show(message) {
-    this.newest = message;
+  received(message) {
+    if (!this.root.isConnected) return;
+    if (message.handed_back) return this.outbox.handedBack(message.handed_back.number);
+    const isSettled = !message.dragging && message.page === this.outbox.page && !isOlder(message);
+    if (isSettled && !streamlitOwnsAddress) writeAddress(message.query);
+    this.show(message, isSettled && (message.catch_up || streamlitOwnsAddress));
+  }
+
+  socketClosed() {
+    this.outbox.handedBack();
+  }
+
+  async show(message, catchUp = false) {
+    const { answers } = message;
+    // Streamlit draws its last message again, on a change of theme say, after the socket's newer ones.
+    if (isOlder(message) && newest.page !== message.page) return;
+    message = newest = isOlder(message) ? newest : message;
+    // The script of an extra is fetched when a stage first has one.
     for (const { name } of message.extras) {
       if (!extraViews.has(name)) extraViews.set(name, (await import(`./${name}.js`)).default);
     }
-    if (this.newest === message) this.draw(message);
+    const { unfinished, dragging: held } = message;
+    this.outbox.page = message.page;
+    this.outbox.answered(answers, unfinished ? { kind: "continue", held } : catchUp && { kind: "catch up" });
+    if (newest !== message) return;
+    this.progress.hidden = !unfinished;
+    if (unfinished) [this.progress.firstChild.textContent, this.progress.lastChild.value] = [unfinished.text, unfinished.fraction];
+    // Until there is something new to show, the last picture stays.
+    if (!(unfinished?.is_old && this.message)) this.draw(message);
   }
 
   draw(message) {
     const { outbox } = this;
-    outbox.answered(message.answers);
     this.root.classList.toggle("projector", message.projector);
     setText(this.question, message.question);
-    this.root.classList.toggle("explained", message.explained);
+    this.root.classList.toggle("explained", !message.is_hidden && !isEmbedded);
     for (const part of ["asks", "caption", "notes"]) setText(this[part], message[part]);
     sync(this.sliders, message.sliders, (s) => s.label, (s) => sliderView(s.label, outbox));
     sync(this.lists, message.lists, (list) => list.label, (list) => listView(list.label, outbox));
@@ -120,13 +148,16 @@ class StageView {
   }
 }
 
+const isOlder = ({ desk, version }) => desk === newest?.desk && version < newest.version;
 const shared = ({ parts, projector }) => ({ parts, projector });
 
 export function draw({ parentElement, data, setTriggerValue }) {
   if (!stages.has(parentElement)) stages.set(parentElement, new StageView(parentElement));
   const stage = stages.get(parentElement);
-  stage.outbox.send = setTriggerValue;
-  stage.show(JSON.parse(new TextDecoder().decode(data)));
+  const message = JSON.parse(new TextDecoder().decode(data));
+  stage.outbox.sendByStreamlit = setTriggerValue;
+  socket.listen(message.desk, stage);
+  stage.show(message);
 }
 
 export function close({ parentElement }) {

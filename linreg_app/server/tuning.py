@@ -4,7 +4,9 @@ import asyncio
 import ctypes
 import gc
 import platform
+import socket
 import sys
+from contextlib import suppress
 
 from threadpoolctl import threadpool_limits
 
@@ -17,11 +19,24 @@ SECONDS_BETWEEN_COLLECTIONS = 20
 
 def prepare_process() -> None:
     allow_more_open_files()
+    send_without_delay()
     # Students already run side by side. On matrices this small, the idle threads of the linear
     # algebra library spin for longer than the work takes.
     threadpool_limits(1, user_api="blas")
     # Imported modules never become garbage, and looking them over is most of a collection.
     gc.freeze()
+
+
+def send_without_delay() -> None:
+    """Turn off Nagle's algorithm, under which an answer waits 40 ms for an acknowledgement.
+
+    asyncio would, but it does not know Streamlit's socket for a TCP one, and nothing hands that
+    socket to an app. Connections inherit the option from it.
+    """
+    for found in gc.get_objects():
+        if type(found) is socket.socket:
+            with suppress(OSError):
+                found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def allow_more_open_files() -> None:

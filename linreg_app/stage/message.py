@@ -9,29 +9,20 @@ from linreg_app.stage.controls import Button
 from linreg_app.stage.parts import Grid, Stage
 
 
-def encode(
-    stage: Stage,
-    *,
-    answers: int,
-    dragging: bool,
-    notice: str,
-    projector: bool,
-    explained: bool = False,
-) -> bytes:
-    """`answers` is the number of the gesture that this answers. `explained`: a text lies below."""
+def encode(stage: Stage, *, dragging: bool, **header: Any) -> bytes:
+    """`header` is what server/desk.py adds, such as the number of the gesture that is answered."""
     message = {
-        "answers": answers,
-        "projector": projector,
+        **header,
+        "dragging": dragging,
         "parts": marks.PARTS,
         "question": stage.question,
         "asks": stage.asks,
         "main_panel": stage.main_panel,
         "main_share": stage.main_share,
         "notes": " ".join(stage.notes),
-        "explained": explained,
+        "is_hidden": stage.is_hidden,
         "caption": stage.caption,
         "verdict": vars(stage.verdict),
-        "notice": notice,
         "sliders": [
             {
                 "label": slider.label,

@@ -74,5 +74,6 @@ class Stage:
     # The results that a step of the course can set a goal on, such as "loss".
     facts: Mapping[str, float | str] = field(default_factory=dict)
     question: str = ""
+    is_hidden: bool = False
     # What a class may see while it predicts the result.
     preview: Callable[[], Sequence[Chart]] = tuple

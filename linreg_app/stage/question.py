@@ -22,4 +22,5 @@ def with_question(stage: Stage, settings: Settings) -> Stage:
         buttons=[Button("Reveal the result", {HIDE: None})],
         side_bar=stage.side_bar,
         question=stage.question,
+        is_hidden=True,
     )

@@ -1,63 +1,55 @@
-"""A stage in the browser: it is sent, and each gesture on it is answered with the next."""
+"""A stage in the browser. Gestures that do not go by the socket come back through here."""
 
+import math
 from collections.abc import Callable
-from time import monotonic
+from contextlib import AbstractContextManager
+from typing import Any
 
 import streamlit as st
 
-from linreg_app import link, progress
 from linreg_app.paths import browser_file
 from linreg_app.server import assets_folder, internals
-from linreg_app.stage import Stage, gestures, message
+from linreg_app.server.desk import FIRST_SLICE_SECONDS, LONG_WORK, Answer, Maker
+from linreg_app.stage import Stage
 from linreg_app.ui import state
 
 
 def current() -> Stage:
+    """The stage of this run."""
     stage: Stage = st.session_state["stage"]
     return stage
 
 
-def with_progress(build: Callable[[], Stage]) -> Stage:
-    """Shows a bar over the stage, once work that reports its progress has taken long enough."""
-    slot, shown_at = st.empty(), monotonic()
+def show(make: Maker, waiting: Callable[[], AbstractContextManager[Any]]) -> None:
+    """A gesture reruns only `make`, unless it changes what stands outside the stage."""
+    desk, key, is_first = state.desk(), f"stage-{state.page()}", True
 
-    def report(fraction: float, text: str, _: progress.SoFar | None) -> None:
-        nonlocal shown_at
-        if fraction >= 1:
-            slot.empty()
-        elif monotonic() - shown_at > 0.15:
-            shown_at = monotonic()
-            slot.progress(fraction, text)
+    def take_gesture() -> None:
+        gesture = st.session_state[key]["gesture"]
+        desk.take(gesture)
+        st.session_state["continues"] = gesture["kind"] == "continue"
+        if not desk.is_held:
+            state.write_address()
 
-    with progress.told_to(report):
-        return build()
+    def answer() -> Answer:
+        if st.session_state.pop("continues", False):
+            later = LONG_WORK.submit(desk.carry_on, make, desk.version).result()
+            return later or desk.answer(make)
+        # With no browser, nobody would ask for the next slice.
+        return desk.answer(make, FIRST_SLICE_SECONDS if st.context.url else math.inf)
 
+    @st.fragment
+    def rerun() -> None:
+        nonlocal is_first
+        with waiting():
+            answered = answer()
+        if is_first:
+            desk.make, desk.drawn_outside, is_first = make, answered.outside, False
+        if answered.outside != desk.drawn_outside:
+            st.rerun()
+        st.session_state["stage"] = answered.stage
+        script = browser_file("mount.js").replace("ASSETS", assets_folder())
+        data = answered.encoded()
+        internals.component("stage", script)(key=key, data=data, on_gesture_change=take_gesture)
 
-def mount(stage: Stage) -> None:
-    session, key = st.session_state, f"stage-{state.page()}"
-
-    def respond() -> None:
-        gesture, last = session[key]["gesture"], session.get("gesture", {})
-        # After a lost connection the browser sends again what it got no answer to.
-        if gesture["number"] == last.get("number"):
-            return
-        session["gesture"] = gesture
-        try:
-            changes = gestures.respond(current(), state.settings(), gesture)
-        except ValueError as error:
-            session["notice"] = str(error)
-        else:
-            state.update(changes, held=bool(gesture.get("held")))
-
-    session["stage"] = stage
-    gesture = session.get("gesture", {})
-    data = message.encode(
-        stage,
-        answers=gesture.get("number", 0),
-        dragging=bool(gesture.pop("held", False)),
-        notice=session.pop("notice", ""),
-        explained=not (state.get(link.HIDE) or st.context.is_embedded),
-        projector=state.get(link.PROJECTOR, False),
-    )
-    script = browser_file("mount.js").replace("ASSETS", assets_folder())
-    internals.component("stage", script)(key=key, data=data, on_gesture_change=respond)
+    rerun()

@@ -5,6 +5,7 @@ import textwrap
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,6 +15,7 @@ from linreg_app.datasets.dataset import Dataset
 from linreg_app.lessons import all_lessons
 from linreg_app.lessons.lesson import Build, staged
 from linreg_app.paths import PACKAGE, browser_file, stage_style
+from linreg_app.settings import Settings
 from linreg_app.stage import Option, Stage
 from linreg_app.ui import controls, data_choice, live, share, state
 from linreg_app.views import compare
@@ -73,27 +75,14 @@ def working(dataset: Dataset) -> AbstractContextManager[Any]:
 
 
 def stage(name: str, own: Dataset | None, build: Build) -> None:
-    """A gesture reruns only `build`, unless it changes what stands outside the stage."""
-    drawn_outside = None
+    use = all_lessons()[name].data
 
-    @st.fragment
-    def rerun() -> None:
-        nonlocal drawn_outside
-        settings = state.settings()
-        data = all_lessons()[name].data.open(settings, own)
+    def make(settings: Settings) -> tuple[Stage, object]:
+        data = use.open(settings, own)
+        around = use.source(settings), data.options, settings.get(link.HIDE)
+        return staged(build, settings, data.pose()), around
 
-        def built() -> Stage:
-            with working(data.dataset):
-                return staged(build, settings, data.pose())
-
-        shown = live.with_progress(built)
-        outside = data.options, shown.side_bar, settings.get(link.HIDE)
-        drawn_outside = drawn_outside or outside
-        if outside != drawn_outside:
-            st.rerun()
-        live.mount(shown)
-
-    rerun()
+    live.show(make, partial(working, use.open(state.settings(), own).dataset))
     for group, options in live.current().side_bar.items():
         controls.side_bar(group, options)
 

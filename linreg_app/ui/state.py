@@ -8,24 +8,24 @@ from linreg_app import link
 from linreg_app.lessons import all_settings, read_link
 from linreg_app.lessons.work import Work
 from linreg_app.server import internals
+from linreg_app.server.desk import KEPT, Desk
 from linreg_app.settings import Changes, Setting, Settings
 from linreg_app.ui import tab
 
 T = TypeVar("T")
-KEPT = "settings by dataset"
 
 
-def _work() -> Work:
-    work: Work = st.session_state["work"]
-    return work
+def desk() -> Desk:
+    found: Desk = st.session_state["desk"]
+    return found
 
 
 def page() -> str:
-    return _work().page
+    return desk().work.page
 
 
 def settings() -> Settings:
-    return _work().settings
+    return desk().work.settings
 
 
 @overload
@@ -37,29 +37,38 @@ def get(setting: Setting[T], default: T | None = None) -> T | None:
     return value
 
 
-def update(changes: Changes, held: bool = False) -> None:
-    """While a control is `held`, the address waits: each write is a step of the Back button."""
-    _keep(_work().changed(changes), in_address=not held)
+def update(changes: Changes) -> None:
+    desk().change(changes)
+    write_address()
 
 
 def start_afresh(source: str) -> None:
     """Make it the lessons' dataset, with no settings left from what it held before."""
     # The last lesson's stage would keep the data that this replaces.
     st.session_state.pop("stage", None)
-    _keep(_work().without(source).changed({link.DATA: source}))
+    desk().clear()
+    desk().keep(desk().work.without(source))
+    update({link.DATA: source})
 
 
 def open_page(name: str) -> None:
     """Streamlit empties the address on a change of page, so the session carries the settings."""
-    is_new = "work" not in st.session_state
-    work = tab.kept().get(KEPT, Work(name))
-    if is_new or internals.is_history_navigation():
-        _keep(work.at_link(name, _read_address()), in_address=False)
-        return
-    if work is not _work():
-        # The tab has just handed over what it had before it was reloaded.
-        work = work.at_link(page(), settings())
-    _keep(work if name == work.page else work.on_page(name))
+    is_new = "desk" not in st.session_state
+    if is_new:
+        st.session_state["desk"] = Desk(Work(name))
+    own = desk()
+    with own.lock:
+        # Until the page has been drawn, the socket could answer from the data that it had before.
+        own.kept, own.make = tab.kept(), None
+        work = own.kept.get(KEPT, own.work)
+        if is_new or internals.is_history_navigation():
+            own.keep(work.at_link(name, _read_address()))
+            return
+        if work is not own.work:
+            # The tab has just handed over what it had before it was reloaded.
+            work = work.at_link(page(), settings())
+        own.keep(work if name == work.page else work.on_page(name))
+    write_address()
 
 
 def _read_address() -> Settings:
@@ -70,8 +79,7 @@ def _read_address() -> Settings:
     return linked
 
 
-def _keep(work: Work, in_address: bool = True) -> None:
-    st.session_state["work"] = tab.kept()[KEPT] = work
-    parameters = link.write_link(work.settings)
-    if in_address and parameters != st.query_params.to_dict():
+def write_address() -> None:
+    parameters = link.write_link(settings())
+    if parameters != st.query_params.to_dict():
         st.query_params.from_dict(parameters)

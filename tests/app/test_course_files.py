@@ -44,7 +44,9 @@ def test_columns_chosen_on_the_page_go_into_the_link(add):
     app.selectbox[0].set_value("price").run().multiselect[0].set_value([]).run()
     assert "at least one feature" in app.error[0].value
     app.multiselect[0].set_value(["area"]).run()
-    linked = {each.name: value for each, value in app.session_state["work"].settings.values.items()}
+    linked = {
+        each.name: value for each, value in app.session_state["desk"].work.settings.values.items()
+    }
     assert linked == {"data": "course:flats", "target": "price", "columns": ("area",)}
 
 

@@ -84,7 +84,7 @@ def test_a_value_typed_with_the_network_down_arrives_when_it_is_back(student):
             sockets.append((socket, socket.connect_to_server()))
 
     student.page.route_web_socket("**/_stcore/stream", connect)
-    student.open("descent?rate=0.02")
+    student.open("descent").type("Epochs", 77).type("Learning rate", "0.02")
     is_down = True
     for end in sockets[-1]:
         end.close()
@@ -94,7 +94,10 @@ def test_a_value_typed_with_the_network_down_arrives_when_it_is_back(student):
     box.press("Enter")
     is_down = False
     expect(student.page.locator(".verdict")).to_contain_text("Diverged")
-    expect(box).to_have_value("0.03")
+    assert box.input_value() == "0.03" and student.settle().query == {
+        "epochs": "77",
+        "rate": "0.03",
+    }
 
 
 def test_a_scroll_that_starts_on_a_slider_leaves_it_alone(new_student):

@@ -171,5 +171,5 @@ def test_thirty_slow_draws_show_their_progress_over_the_charts(student):
     student.open("lasso?rows=150&features=200&mode=added&truth=dense&alpha=0.00002")
     student.page.get_by_role("button", name="30 draws").click()
     expect(student.page.get_by_text("Fitting 30 draws…")).to_be_visible()
-    assert_on_screen(student, ".stProgress, .stage .chart")
+    assert_on_screen(student, ".stage .progress, .stage .chart")
     assert "median" in student.settle().verdict

@@ -1,0 +1,76 @@
+"""A websocket that takes gestures straight to the open lesson, with no Streamlit rerun.
+
+Whatever it cannot answer it hands back, and the browser then sends that through Streamlit.
+"""
+
+import asyncio
+import json
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from linreg_app.server.desk import DESKS, LONG_WORK, Answer, Desk
+from linreg_app.stage.extras import Gesture
+
+MOST_BYTES = 20_000
+SECONDS_TO_NAME_A_DESK = 10
+# An answer, and the later slice that it has overtaken.
+MOST_AT_ONCE = 2
+# Enough that a few students with large data cannot keep the others waiting for a thread.
+QUICK_WORK = ThreadPoolExecutor(64, "gesture")
+
+
+async def serve(socket: WebSocket) -> None:
+    """The first message is a desk's token, and each later one a gesture at that desk."""
+    if urlsplit(socket.headers.get("origin", "")).netloc != socket.headers.get("host"):
+        await socket.close(1008)
+        return
+    await socket.accept()
+    answering: list[asyncio.Task[None]] = []
+    with suppress(WebSocketDisconnect, TimeoutError, KeyError, ValueError):
+        token = await asyncio.wait_for(socket.receive_text(), SECONDS_TO_NAME_A_DESK)
+        while token in DESKS and len(text := await socket.receive_text()) <= MOST_BYTES:
+            gesture = json.loads(text)
+            answering = [task for task in answering if not task.done()]
+            if len(answering) >= MOST_AT_ONCE:
+                await asyncio.wait(answering, return_when=asyncio.FIRST_COMPLETED)
+            answering.append(asyncio.create_task(_answer(socket, token, gesture)))
+    for task in answering:
+        task.cancel()
+    with suppress(RuntimeError, WebSocketDisconnect):
+        await socket.close(1008)
+
+
+async def _answer(socket: WebSocket, token: str, gesture: Gesture) -> None:
+    loop, reply = asyncio.get_running_loop(), None
+    try:
+        if desk := DESKS.get(token):
+            if gesture["kind"] == "continue":
+                desk.take(gesture)
+                reply = await loop.run_in_executor(LONG_WORK, _carry_on, desk, desk.version)
+            else:
+                reply = await loop.run_in_executor(QUICK_WORK, _respond, desk, gesture)
+    except Exception as error:
+        # Streamlit will meet the same error, and show and log it as it does any other.
+        logging.getLogger(__name__).debug("A gesture failed with %s", type(error).__name__)
+    with suppress(RuntimeError, WebSocketDisconnect):
+        await socket.send_bytes(reply or json.dumps({"handed_back": gesture}).encode())
+
+
+def _respond(desk: Desk, gesture: Gesture) -> bytes | None:
+    if (make := desk.make) is None:
+        return None
+    desk.take(gesture)
+    return _encoded(desk, desk.answer(make))
+
+
+def _carry_on(desk: Desk, version: int) -> bytes | None:
+    answer = desk.carry_on(make, version) if (make := desk.make) else None
+    return _encoded(desk, answer) if answer else None
+
+
+def _encoded(desk: Desk, answer: Answer) -> bytes:
+    return answer.encoded(catch_up=answer.outside != desk.drawn_outside)
