@@ -15,7 +15,7 @@ CHECKS = {
     "Adding a page": """
 from tests.app.harness import run_link
 app = run_link("residuals")
-assert app.session_state["stage"].verdict.text.startswith("casual riders = ")
+assert app.session_state["desk"].stage.verdict.text.startswith("casual riders = ")
 assert "A residual is what" in app.markdown[0].value
 """,
     "Adding a control": """

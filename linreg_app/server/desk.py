@@ -77,19 +77,28 @@ class Desk:
         """Let go of the open lesson, and of the data that it holds."""
         self.make = self._stage = None
 
+    def put_away(self) -> None:
+        """Let go of the stage's arrays while the lesson stays open. They can be made again."""
+        self._stage = None
+
+    @property
+    def stage(self) -> Stage | None:
+        stage, make = self._stage, self.make
+        return stage or (self.answer(make).stage if make else None)
+
     def take(self, gesture: Gesture) -> None:
+        stage = None if gesture["kind"] == "continue" else self.stage
         with self.lock:
             # After a lost connection the browser sends again what it got no answer to.
             if gesture["number"] == self._gesture.get("number"):
                 return
             self._gesture = gesture
-            if gesture["kind"] != "continue":
-                self._notice = ""
-            try:
-                if self._stage and gesture.get("page", self.work.page) == self.work.page:
-                    self.change(gestures.respond(self._stage, self.work.settings, gesture))
-            except ValueError as error:
-                self._notice = str(error)
+            if stage and gesture.get("page", self.work.page) == self.work.page:
+                try:
+                    self._notice = ""
+                    self.change(gestures.respond(stage, self.work.settings, gesture))
+                except ValueError as error:
+                    self._notice = str(error)
 
     @property
     def is_held(self) -> bool:

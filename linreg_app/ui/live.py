@@ -10,14 +10,12 @@ import streamlit as st
 from linreg_app.paths import browser_file
 from linreg_app.server import assets_folder, internals
 from linreg_app.server.desk import FIRST_SLICE_SECONDS, LONG_WORK, Answer, Maker
-from linreg_app.stage import Stage
+from linreg_app.stage import Stage, Verdict
 from linreg_app.ui import state
 
 
 def current() -> Stage:
-    """The stage of this run."""
-    stage: Stage = st.session_state["stage"]
-    return stage
+    return state.desk().stage or Stage("", Verdict(""))
 
 
 def show(make: Maker, waiting: Callable[[], AbstractContextManager[Any]]) -> None:
@@ -47,7 +45,6 @@ def show(make: Maker, waiting: Callable[[], AbstractContextManager[Any]]) -> Non
             desk.make, desk.drawn_outside, is_first = make, answered.outside, False
         if answered.outside != desk.drawn_outside:
             st.rerun()
-        st.session_state["stage"] = answered.stage
         script = browser_file("mount.js").replace("ASSETS", assets_folder())
         data = answered.encoded()
         internals.component("stage", script)(key=key, data=data, on_gesture_change=take_gesture)

@@ -45,7 +45,6 @@ def update(changes: Changes) -> None:
 def start_afresh(source: str) -> None:
     """Make it the lessons' dataset, with no settings left from what it held before."""
     # The last lesson's stage would keep the data that this replaces.
-    st.session_state.pop("stage", None)
     desk().clear()
     desk().keep(desk().work.without(source))
     update({link.DATA: source})

@@ -63,7 +63,7 @@ def open_link(address, upload=None):
     page, parameters = parse(address)
     settings = read_link(parameters)
     if settings.get(link.DATA, "").startswith("course:"):
-        return run_link(address).session_state["stage"]
+        return run_link(address).session_state["desk"].stage
     return build(page, settings, upload)
 
 

@@ -27,7 +27,7 @@ def weights(query):
 
 def refusal(query):
     app = run_link(f"fit?{query}")
-    assert "stage" not in app.session_state
+    assert app.session_state["desk"].stage is None
     return app.error[0].value
 
 
@@ -68,7 +68,7 @@ def test_a_second_file_of_the_same_name_hides_nothing_and_changes_no_numbers_una
     assert "Which one" in refusal("data=course:flats")
     app = run_link("fit?data=course:flats&columns=area&exact=1")
     next(button for button in app.button if "flats.csv" in button.label).click().run()
-    assert app.session_state["stage"].model.weights == pytest.approx([1, 2])
+    assert app.session_state["desk"].stage.model.weights == pytest.approx([1, 2])
 
 
 def test_only_tables_are_listed_but_a_link_opens_one_with_any_suffix(add):

@@ -48,7 +48,7 @@ def kept(app):
 
 def test_a_link_to_someone_elses_upload_says_so():
     app = run_link("descent?data=upload&rate=5")
-    assert app.error and "stage" not in app.session_state
+    assert app.error and app.session_state["desk"].stage is None
 
 
 def test_an_upload_is_offered_under_its_own_name():

@@ -301,7 +301,7 @@ def paste(link, text, start="", upload=None):
     app.text_area(key="pasted").set_value(text)
     app.text_input(key="own start").set_value(start).run()
     assert not app.exception, app.exception[0].stack_trace
-    stage = app.session_state["stage"]
+    stage = app.session_state["desk"].stage
     message.encode(stage, answers=0, dragging=False, notice="", projector=False)
     return stage
 
