@@ -8,10 +8,12 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from time import process_time
 
 import numpy as np
 from sklearn import linear_model
 from sklearn.exceptions import ConvergenceWarning
+from statsmodels.regression.quantile_regression import QuantReg
 
 import linreg_core as core
 from benchmarks import core_peers as peers
@@ -100,6 +102,40 @@ def descent(rows: Rows, epochs: int, prepared: bool = False) -> Race:
     )
 
 
+def mini_batches(rows: Rows, batch_size: int, epochs: int) -> Race:
+    """`SGDRegressor` always takes one row at a time, in compiled code, and keeps no history."""
+    X, y = rows()
+    ours = core.GradientDescentRegressor(0.005, epochs, batch_size=batch_size)
+    # Its loss is half the squared error, so the same step takes twice the rate.
+    settings = {"learning_rate": "constant", "eta0": 0.01, "max_iter": epochs, "tol": None}
+    peer = linear_model.SGDRegressor(penalty=None, **settings)
+    return lambda: ours.fit(X, y), {"`SGDRegressor`": lambda: peer.fit(X, y)}
+
+
+def least_absolute(n_rows: int) -> Race:
+    X, y = synthetic(n_rows, 1)
+    peer = QuantReg(y, core.with_ones(X))
+    return lambda: core.least_absolute(X, y), {"`QuantReg`": peer.fit}
+
+
+def inference(rows: Rows) -> Race:
+    X, y = rows()
+    return lambda: core.infer(X, y), {"statsmodels": lambda: peers.statsmodels_report(X, y)}
+
+
+def ridge_cv(rows: Rows, n_alphas: int) -> Race:
+    (X, y), alphas = rows(), np.logspace(-3, 3, n_alphas)
+    ours, peer = core.RidgeCV(alphas), linear_model.RidgeCV(alphas)
+    return lambda: ours.fit(X, y), {"`RidgeCV`": lambda: peer.fit(X, y)}
+
+
+def degrees(n_rows: int) -> Race:
+    X, y = powers(n_rows, 15)
+    return lambda: core.leave_one_out_by_count(X, y), {
+        "loop of `lstsq`": lambda: peers.leave_one_out_refits(X, y)
+    }
+
+
 def sized(make: Callable[..., tuple[core.Matrix, core.Vector]], n: int, p: int) -> tuple[str, Rows]:
     return f"{n:,} × {p}", partial(make, n, p)
 
@@ -147,10 +183,33 @@ def descent_jobs() -> Iterator[Job]:
         yield Job(f"Descent, {size}, 1,000 epochs, surface ready", "", ready)
 
 
+def training_jobs() -> Iterator[Job]:
+    for n, p, epochs in ((120, 1, 50), (17_000, 50, 5)):
+        size, rows = sized(synthetic, n, p)
+        for batch in 1, 32:
+            name = f"Mini-batches of {batch}, {size}, {epochs} epochs"
+            yield Job(name, "", partial(mini_batches, rows, batch, epochs))
+    for n in 120, 1_000_000:
+        yield Job(f"Least absolute error, {n:,} rows", "", partial(least_absolute, n))
+
+
+def model_jobs() -> Iterator[Job]:
+    for n, p in ((120, 1), (17_000, 50), (1_000_000, 20)):
+        size, rows = sized(synthetic, n, p)
+        yield Job(f"Inference, {size}", "3×" if n > 120 else "", partial(inference, rows))
+    for n, p in ((100, 99), (17_000, 50), (170_000, 50)):
+        size, rows = sized(synthetic, n, p)
+        for count in 3, 60:
+            name = f"Ridge by leave-one-out, {size}, {count} alphas"
+            yield Job(name, "5×" if n > 100 else "", partial(ridge_cv, rows, count))
+    for n in 30, 100, 400:
+        yield Job(f"Leave-one-out at 15 degrees, {n} rows", "100×", partial(degrees, n))
+
+
 def seconds(call: Call) -> float:
-    """The best time of as many calls as fit in about a third of a second, and three at least."""
-    first = best_of(call, repeats=1)
-    return min(first, best_of(call, repeats=int(np.clip(0.3 / first, 2, 200))))
+    """The best processor time of the calls that fit in a third of a second, and three at least."""
+    first = best_of(call, 1, process_time)
+    return min(first, best_of(call, int(np.clip(0.3 / first, 2, 200)), process_time))
 
 
 def run(job: Job) -> list[str]:
@@ -167,7 +226,7 @@ def main() -> None:
     wanted = parser.parse_args().name.lower()
     # The peers run at their default tolerances, even where that stops them short of the answer.
     warnings.simplefilter("ignore", ConvergenceWarning)
-    groups = (sweep_jobs, lasso_jobs, least_squares_jobs, descent_jobs)
+    groups = (sweep_jobs, lasso_jobs, least_squares_jobs, descent_jobs, training_jobs, model_jobs)
     jobs = [job for group in groups for job in group() if wanted in job.name.lower()]
     print_table(["Job", "Peer", "Ours (ms)", "Peer (ms)", "Ratio", "Target"], map(run, jobs))
 

@@ -1,9 +1,10 @@
-"""What the core is timed against: the same jobs, done with numpy and scikit-learn."""
+"""What the core is timed against: the same jobs, done with numpy, scikit-learn and statsmodels."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from sklearn import linear_model
+from statsmodels.regression.linear_model import OLS
 
 from linreg_core import Matrix, Split, Vector, with_ones
 
@@ -57,3 +58,20 @@ def descent_loop(
         weights[epoch], losses[epoch] = w, np.mean(errors**2)
         w = w - learning_rate * (-2 / len(y) * errors @ X)
     return weights, losses
+
+
+def statsmodels_report(X: Matrix, y: Vector) -> object:
+    """Errors, F, leverage and Cook's distance. It leaves out VIF, which costs a fit a feature."""
+    fit = OLS(y, with_ones(X)).fit()
+    influence = fit.get_influence()
+    return fit.bse, fit.tvalues, fit.fvalue, fit.rsquared_adj, influence.cooks_distance
+
+
+def leave_one_out_refits(X: Matrix, y: Vector) -> Vector:
+    A, errors = with_ones(X), np.empty(X.shape)
+    for row in range(len(y)):
+        others, targets = np.delete(A, row, axis=0), np.delete(y, row)
+        for count in range(1, X.shape[1] + 1):
+            w = np.linalg.lstsq(others[:, : count + 1], targets)[0]
+            errors[row, count - 1] = y[row] - A[row, : count + 1] @ w
+    return np.mean(errors**2, axis=0)

@@ -4,9 +4,11 @@ import timeit
 from collections.abc import Callable, Iterable, Sequence
 
 
-def best_of(fn: Callable[[], object], repeats: int = 5) -> float:
+def best_of(
+    fn: Callable[[], object], repeats: int = 5, clock: Callable[[], float] = timeit.default_timer
+) -> float:
     """Seconds taken by the fastest of `repeats` calls, the one least disturbed by other work."""
-    return min(timeit.repeat(fn, number=1, repeat=repeats))
+    return min(timeit.repeat(fn, number=1, repeat=repeats, timer=clock))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,12 +1,23 @@
-"""Linear regression in plain numpy: least squares, gradient descent and the Lasso."""
+"""Linear regression in plain numpy: least squares and its errors, descent, the Lasso and Ridge."""
 
 from . import textbook
 from .arrays import IntVector, Matrix, Vector
-from .descent import Status, Trace, descend, starting_weights
+from .convergence import Status
+from .descent import (
+    History,
+    Optimizer,
+    Trace,
+    descend,
+    starting_weights,
+    train,
+    training_loop,
+    updates_per_epoch,
+)
 from .estimators import GradientDescentRegressor, Lasso, LassoCV, LinearRegression, Ridge, RidgeCV
 from .features import Scaling, fit_scaling, one_hot, polynomial, seasonal
 from .inference import Inference, infer
 from .lasso import LassoKnots, LassoPath, alpha_max, lasso_knots, lasso_path
+from .least_absolute import LeastAbsoluteFit, least_absolute
 from .least_squares import LeastSquaresFit, least_squares, least_squares_by_count
 from .leave_one_out import leave_one_out, leave_one_out_by_count
 from .model import LinearFit, PenaltyPath, forward, loss, loss_gradient, r2_score, rmse, with_ones
@@ -39,17 +50,20 @@ __all__ = [
     "CrossValidation",
     "Fold",
     "GradientDescentRegressor",
+    "History",
     "Inference",
     "IntVector",
     "Lasso",
     "LassoCV",
     "LassoKnots",
     "LassoPath",
+    "LeastAbsoluteFit",
     "LeastSquaresFit",
     "LinearFit",
     "LinearRegression",
     "LossSurface",
     "Matrix",
+    "Optimizer",
     "Penalty",
     "PenaltyPath",
     "Ridge",
@@ -75,6 +89,7 @@ __all__ = [
     "infer",
     "lasso_knots",
     "lasso_path",
+    "least_absolute",
     "least_squares",
     "least_squares_by_count",
     "leave_one_out",
@@ -97,5 +112,8 @@ __all__ = [
     "stability_limit",
     "starting_weights",
     "textbook",
+    "train",
+    "training_loop",
+    "updates_per_epoch",
     "with_ones",
 ]

@@ -9,14 +9,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Matrix, Vector, as_alphas, as_matrix, as_numbers, as_rows
-from .descent import descend, starting_weights
+from .arrays import Matrix, Vector, as_alphas, as_matrix, as_numbers, as_rows, check_count
+from .descent import Optimizer, starting_weights, train, updates_per_epoch
 from .lasso import find_knots, lasso_knots
 from .least_squares import least_squares
 from .leave_one_out import ridge_leave_one_out
 from .model import LinearFit, r2_score
 from .ridge import ridge_svd
-from .surface import loss_surface
 from .validation import FactoredFolds, best_alpha, search_lasso
 
 
@@ -116,18 +115,43 @@ class LinearRegression(LinearEstimator):
 
 
 class GradientDescentRegressor(LinearEstimator):
-    """Full-batch gradient descent on the mean squared error. `trace_` holds every epoch."""
+    """Gradient descent on the mean squared error. `trace_` holds every epoch."""
 
     def __init__(
-        self, learning_rate: float = 0.01, epochs: int = 50, random_state: int | None = 1
+        self,
+        learning_rate: float = 0.01,
+        epochs: int = 50,
+        random_state: int | None = 1,
+        batch_size: int | None = None,
+        shuffle: bool = True,
+        momentum: float = 0.0,
+        optimizer: Optimizer = "sgd",
     ) -> None:
         self.learning_rate = learning_rate
         self.epochs = epochs
         self.random_state = random_state
+        self.batch_size = batch_size
+        self.shuffle = shuffle
+        self.momentum = momentum
+        self.optimizer = optimizer
 
     def _solve(self, X: Matrix, y: Vector) -> LinearFit:
         start = starting_weights(X.shape[1], self.random_state)
-        self.trace_ = descend(loss_surface(X, y), self.learning_rate, self.epochs, start)
+        check_count(self.epochs, "epochs", least=0)
+        epoch_ends = np.arange(self.epochs + 1) * updates_per_epoch(len(y), self.batch_size)
+        self.trace_ = train(
+            X,
+            y,
+            self.learning_rate,
+            self.epochs,
+            start,
+            batch_size=self.batch_size,
+            shuffle=self.shuffle,
+            momentum=self.momentum,
+            optimizer=self.optimizer,
+            seed=self.random_state,
+            keep=epoch_ends,
+        )
         last = self.trace_.weights[-1]
         return LinearFit(float(last[0]), last[1:].copy())
 

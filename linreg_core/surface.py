@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Matrix, Vector, as_matrix, as_rows, as_vector, as_weights
+from .arrays import Matrix, Vector, as_matrix, as_rows, as_vector, as_weights, check_not_negative
 from .least_squares import leading_fits
 from .numerics.minimum_norm import ROUNDS, RowSpace
 from .numerics.qr import RFactor, r_factor
@@ -54,6 +54,18 @@ class LossSurface:
         """2 / the largest curvature. Above this learning rate, each step overshoots by more."""
         return 1 / float(self.singular_values[0]) ** 2
 
+    def stability_limit_with(self, momentum: float) -> float:
+        """2 (1 + momentum) / the largest curvature. Mini-batches and Adam have no such limit."""
+        check_not_negative(momentum, "momentum")
+        if momentum >= 1:
+            raise ValueError(f"momentum must be below 1, but it is {momentum!r}.")
+        return (1 + momentum) * self.stability_limit
+
+    def few_rows(self) -> tuple[Matrix, Vector]:
+        """A and t, scaled so that their mean squared error, too, is that of the real rows."""
+        table = self.factor.table * len(self.factor.table) ** 0.5
+        return table[:, :-1], table[:, -1]
+
     def loss_at(self, W: ArrayLike) -> Vector:
         """The loss of one set of weights (p + 1,), or of each row of a stack (k, p + 1)."""
         W = as_weights(W, len(self.factor.x_mean))
@@ -93,7 +105,7 @@ def loss_surface(X: ArrayLike, y: ArrayLike) -> LossSurface:
     return LossSurface(factor, best_weights, axes, singular_values, t @ U, floor, row_space)
 
 
-def stability_limit(X: ArrayLike) -> float:
+def stability_limit(X: ArrayLike, momentum: float = 0.0) -> float:
     """The largest learning rate at which descent on these features does not diverge."""
     X = as_matrix(X)
-    return loss_surface(X, np.zeros(len(X))).stability_limit
+    return loss_surface(X, np.zeros(len(X))).stability_limit_with(momentum)

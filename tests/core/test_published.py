@@ -90,6 +90,12 @@ def test_ridge_on_the_prostate_data(shared_data):
     assert svd.degrees_of_freedom(24) == pytest.approx(5, abs=0.005)
 
 
+def test_least_absolute_error_ignores_the_outlier_in_anscombes_third_set(shared_data):
+    table = pd.read_csv(shared_data / "textbook" / "anscombe.csv").query("dataset == 'III'")
+    fit = core.least_absolute(table[["x"]], table["y"])
+    assert [fit.bias, *fit.weights, fit.total_error] == pytest.approx([4.01, 0.345, 4.265])
+
+
 def textbook_rows(folder, title, entry):
     """The features, the target and which rows train."""
     table = pd.read_csv(folder / entry["file"], sep="\t" if title.startswith("ESL") else ",")
