@@ -21,8 +21,10 @@ class Scope(IntEnum):
     PAGE = 1
     # What suits one dataset misleads on another.
     DATASET = 2
-    # A place in the data's own units, which means nothing once the rows are different.
-    ROWS = 3
+    # One of the data's rows, names or values, which means nothing once the data is different.
+    TABLE = 3
+    # A place in the model's units, which means nothing once the data or its terms are different.
+    ROWS = 4
 
 
 @dataclass(frozen=True, eq=False)

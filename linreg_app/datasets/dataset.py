@@ -1,5 +1,6 @@
 """What every source of data becomes: a target and its features, with no gaps."""
 
+import math
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -9,9 +10,10 @@ from uuid import uuid4
 import numpy as np
 from numpy.typing import NDArray
 
+from linreg_app.datasets.formula import Formula
 from linreg_app.datasets.terms import Feature, Term
-from linreg_app.memory import MEGABYTE, SHARED, ResultCache
-from linreg_core import IntVector
+from linreg_app.memory import MEGABYTE, SHARED, ResultCache, size_of
+from linreg_core import IntVector, Vector
 
 # Within this range the lessons' squares and products all fit in a float.
 SMALLEST_VALUE, LARGEST_VALUE = 1e-45, 1e45
@@ -56,7 +58,7 @@ class Variable:
     """One column, before any encoding. A category holds positions in `levels` as its values."""
 
     name: str
-    values: NDArray[np.float64]
+    values: Vector
     unit: str = ""
     levels: tuple[str, ...] = ()
     clock: Clock | None = None
@@ -64,6 +66,11 @@ class Variable:
     @property
     def label(self) -> str:
         return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    @property
+    def width(self) -> int:
+        """The number of columns that it is encoded as."""
+        return max(1, len(self.levels) - 1)
 
 
 @dataclass(frozen=True)
@@ -80,6 +87,20 @@ class SyntheticSpec:
     @property
     def n_useful(self) -> int:
         return max(1, min(10, self.features // 2)) if self.sparse else self.features
+
+
+@dataclass(frozen=True, eq=False)
+class Shaping:
+    """How a dataset came from its `source`. All rows are counted as they are there."""
+
+    source: "Dataset"
+    formula: Formula
+    rows: IntVector
+    # The target before any transform.
+    measured: Variable
+    left_out: dict[str, IntVector] = field(default_factory=dict)
+    # Why the formula that was asked for could not be used.
+    refusal: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +126,9 @@ class Dataset:
     labels: RowLabels | None = None
     # The source's other columns, for the same rows. These alone may have gaps, which are NaN.
     spare: tuple[Variable, ...] = ()
+    # The stated standard deviation of each value of the target.
+    uncertainty: Vector | None = None
+    shaping: Shaping | None = None
 
     @property
     def row_labels(self) -> RowLabels:
@@ -123,7 +147,10 @@ class Dataset:
     @cached_property
     def n_columns(self) -> int:
         """After encoding. A single feature grows to about 20 through powers and seasons."""
-        encoded = sum(max(1, len(feature.levels) - 1) for feature in self.features)
+        encoded = sum(
+            math.prod(self.variables[feature].width for feature in term.features)
+            for term in self.terms or self.variables
+        )
         return 20 if encoded == 1 else encoded
 
     @property
@@ -135,5 +162,7 @@ class Dataset:
         """Where its fits are kept. Large data has its own place, or it would evict all else."""
         if self.private or self.is_large:
             encoded_bytes = 8 * self.n_rows * (self.n_columns + 3)
-            return ResultCache(4 * MEGABYTE + 4 * encoded_bytes + 128 * self.n_columns**2)
+            # A result that refers to its dataset is counted with all that this holds.
+            other_bytes = 2 * size_of((self.spare, self.shaping)) + 128 * self.n_columns**2
+            return ResultCache(4 * MEGABYTE + 4 * encoded_bytes + other_bytes)
         return SHARED

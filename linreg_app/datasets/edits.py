@@ -88,6 +88,8 @@ def edit_points(settings: Settings, problem: Problem) -> Points:
         terms=(),
         labels=_with_added(dataset.row_labels, len(places)),
         spare=(),
+        uncertainty=None,
+        shaping=None,
         key=repr((dataset.key, problem.key, edits)),
     )
     return Points(problem, pose_rows(edited, problem.holdout, train, val), edits)

@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_app.datasets.dataset import LARGEST_VALUE, Dataset
+from linreg_app.datasets.own_split import own_split, without_split_column
 from linreg_app.datasets.terms import Levels, Mapped, Power, Term, Wave, distinct, evaluate
-from linreg_core import IntVector, Matrix, Split, split_rows
+from linreg_core import IntVector, Matrix, Split, Vector, split_rows
 
 MOST_DEGREE = 15
 
 
 @dataclass(frozen=True)
 class Holdout:
-    """Which rows validate: "none", the last fifth in "time", or a fifth at "random"."""
+    """Which rows validate: "none", the last fifth in "time", a fifth at "random", by "column"."""
 
     kind: str = "none"
     seed: int = 1
@@ -42,6 +43,15 @@ class Problem:
     def inputs(self) -> tuple[Term, ...]:
         """What the columns are made from: the data's own numbers, and its categories' levels."""
         return distinct([column.inputs for column in self.columns])
+
+    @property
+    def measured_target(self) -> tuple[str, Vector, Vector]:
+        """Its label, training rows and validation rows, before the student's transform."""
+        shaping = self.dataset.shaping
+        if shaping is None or not shaping.formula.transform:
+            return self.dataset.target.label, self.split.y_train, self.split.y_val
+        values = shaping.measured.values
+        return shaping.measured.label, values[self.train_rows], values[self.val_rows]
 
     def values(self, terms: Sequence[Term]) -> tuple[Matrix, Matrix]:
         """Of any terms, for the training rows and for the validation rows."""
@@ -80,6 +90,8 @@ def pose(dataset: Dataset, holdout: Holdout) -> Problem:
 def pose_rows(dataset: Dataset, holdout: Holdout, train: IntVector, val: IntVector) -> Problem:
     levels = levels_in(dataset, train)
     terms = dataset.terms or tuple(dataset.variables)
+    if holdout.kind == "column":
+        terms = without_split_column(dataset, terms)
     columns = tuple(column for term in terms for column in term.encoded(levels))
     X_train, X_val = _values(dataset, columns, train, val)
     y, truth = dataset.target.values, dataset.true_weights
@@ -121,6 +133,14 @@ def _rows(dataset: Dataset, holdout: Holdout) -> tuple[IntVector, IntVector]:
     rows = np.arange(dataset.n_rows)
     if holdout.kind == "none" or dataset.n_rows < 3:
         return rows, rows[:0]
+    if shaping := dataset.shaping:
+        # Leaving a row out moves no other row between training and validation.
+        place = np.full(shaping.source.n_rows, -1)
+        place[shaping.rows] = rows
+        train, val = (place[part][place[part] >= 0] for part in _rows(shaping.source, holdout))
+        return (train, val) if len(train) > 1 else (rows, rows[:0])
+    if holdout.kind == "column" and (marked := own_split(dataset)):
+        return marked.train, marked.held_out
     if dataset.synthetic:
         return rows[: dataset.synthetic.rows], rows[dataset.synthetic.rows :]
     if holdout.kind == "random":

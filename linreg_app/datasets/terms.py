@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from linreg_app.datasets.transforms import Transform
 from linreg_core import Matrix, Vector
 
 T = TypeVar("T", bound="Term")
@@ -176,6 +177,30 @@ class Power(Term):
 
     def code(self, *parts: str) -> str:
         return f"{parts[0]} ** {self.exponent}"
+
+
+@dataclass(frozen=True)
+class Transformed(Term):
+    base: Term
+    transform: Transform
+
+    @property
+    def name(self) -> str:
+        return self.transform.name(self.base.name)
+
+    @property
+    def detail(self) -> str:
+        return self.transform.unit(self.base.name, self.base.detail)
+
+    @property
+    def parts(self) -> tuple[Term, ...]:
+        return (self.base,)
+
+    def compute(self, *parts: Vector) -> Vector:
+        return self.transform.apply(parts[0])
+
+    def code(self, *parts: str) -> str:
+        return self.transform.code.format(parts[0])
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
 from linreg_app.datasets.terms import Level, Term
+from linreg_app.datasets.transforms import TRANSFORMS
 from linreg_app.methods.method import Model
 from linreg_app.methods.steps import Step, lines, mean_and_spread, scores
 from linreg_app.stage import Swept
@@ -65,6 +66,11 @@ def _data(problem: Problem, scaling: str, prefix: str = "") -> Iterator[Step]:
                 "    names = next(csv.reader(file))",
             ),
         )
+    shaping = problem.dataset.shaping
+    if shaping and (transform := TRANSFORMS.get(shaping.formula.transform)):
+        targets = ["y", "y_val"] if has_validation else ["y"]
+        code = lines(*(f"{y} = {transform.code.format(y)}" for y in targets))
+        yield Step(f"The model predicts the {transform.label} of the target.", code)
     if scaling != "raw":
         constant = list(cached.exact(problem).constant)
         code = lines(

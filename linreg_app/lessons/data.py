@@ -7,7 +7,9 @@ from functools import partial
 from linreg_app import link
 from linreg_app.datasets import cached, edits
 from linreg_app.datasets.dataset import Dataset, SyntheticSpec
+from linreg_app.datasets.own_split import own_split
 from linreg_app.datasets.problem import Holdout, Problem
+from linreg_app.datasets.shaping import shaped
 from linreg_app.lessons.sources import SOURCES
 from linreg_app.settings import Changes, Settings
 from linreg_app.stage import Option
@@ -43,10 +45,11 @@ class DataUse:
         options: list[Option] = []
         if own is None:
             own, options = SOURCES[self.source(settings)].open(settings, self.usual_draw(settings))
+        dataset = shaped(own, link.read_formula(settings))
         if self.fixed:
-            return Data(own, self.fixed, options)
+            return Data(dataset, self.fixed, options)
         holdout, split_options = _holdout(settings, own, self.must_validate)
-        return Data(own, holdout, options + split_options)
+        return Data(dataset, holdout, options + split_options)
 
 
 def _holdout(
@@ -62,10 +65,14 @@ def _holdout(
         "time": "The latest fifth" if in_time else "The last fifth",
         "random": "A random fifth",
     }
-    kind = settings.get(link.SPLIT, "time" if in_time else "random")
+    if own_split(dataset):
+        kinds["column"] = "As the data's own column says"
+    usual = "time" if in_time else "random"
+    kind = settings.get(link.SPLIT, usual)
+    kind = kind if kind in kinds else usual
     options.append(option("Validation rows", link.SPLIT, kind, kinds))
-    if kind == "time":
-        return Holdout("time"), options
+    if kind != "random":
+        return Holdout(kind), options
     seed = settings.get(link.SEED, 1)
     return Holdout("random", seed), [*options, option("Seed", link.SEED, seed)]
 
@@ -74,7 +81,8 @@ def _edits_by_row(dataset: Dataset, settings: Settings) -> Changes:
     """Another split numbers the training points anew, so edits go by their rows from then on."""
     if not settings.get(link.EDITS):
         return {}
-    before = cached.pose(dataset, _holdout(settings, dataset, must_validate=False)[0])
+    holdout, _ = _holdout(settings, dataset, must_validate=False)
+    before = cached.pose(shaped(dataset, link.read_formula(settings)), holdout)
     return edits.written(edits.read_edits(settings, before), all_rows=True)
 
 

@@ -41,13 +41,13 @@ class Work:
 
     def on_page(self, page: str) -> "Work":
         """A dataset that the student has changed follows them, as one that they picked does."""
-        shapers = (*shaped_by(self._source), link.HOLDOUT, link.SPLIT)
+        shapers = (*shaped_by(self._source), link.HOLDOUT, link.SPLIT, *link.FORMULA, link.NAMES)
         follows = not self._use.fixed and any(each in self.settings.values for each in shapers)
         return replace(self.changed({link.DATA: self._source} if follows else {}), page=page)
 
     def without(self, source: str) -> "Work":
         """For a source that now holds other data."""
-        of_data = (Scope.DATASET, Scope.ROWS)
+        of_data = (Scope.DATASET, Scope.TABLE, Scope.ROWS)
         kept = {
             o: each for o, each in self.kept.items() if not (o[0] in of_data and o[1] == source)
         }
@@ -69,9 +69,12 @@ class Work:
                 return scope, self.page
             case Scope.DATASET:
                 return scope, self._source
-            case Scope.ROWS:
+            case Scope.TABLE:
                 shape = map(self._part(Scope.DATASET).values.get, shaped_by(self._source))
                 return scope, self._source, *shape
+            case Scope.ROWS:
+                chosen = {**self._part(Scope.DATASET).values, **self._part(Scope.TABLE).values}
+                return scope, *self._owner(Scope.TABLE)[1:], *map(chosen.get, link.FORMULA)
 
     def _part(self, scope: Scope) -> Settings:
         return self.kept.get(self._owner(scope), Settings())

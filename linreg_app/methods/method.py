@@ -29,6 +29,8 @@ class Sheet:
     file_name: str
     header: Sequence[str]
     blocks: Callable[[], Iterable[Matrix]]
+    # The method's steps read it, so it comes with the script.
+    for_script: bool = False
 
 
 class Method(ABC):

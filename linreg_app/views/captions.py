@@ -1,32 +1,43 @@
-"""The line under a page's title: the data, its split, and anything odd about its columns."""
+"""The details under a page's title: the data, its split, and the rows that were left out."""
 
-from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
-from linreg_app.datasets.terms import distinct
-from linreg_app.notation import counted
+from linreg_app.datasets.shaping import OTHER_LEVELS, named_columns
+from linreg_app.notation import counted, listed
 from linreg_app.stage.chart import MOST_POINTS
+
+MOST_NAMED_ROWS = 3
 
 
 def caption(problem: Problem, *settings: str) -> str:
-    n_train, n_val = len(problem.split.y_train), len(problem.split.y_val)
-    how = "" if problem.dataset.synthetic else " at random"
-    if problem.holdout.kind == "time":
-        how = " by time" if problem.dataset.time is not None else " in file order"
+    dataset, n_train, n_val = problem.dataset, len(problem.train_rows), len(problem.val_rows)
+    how = {
+        "time": " by time" if dataset.time is not None else " in file order",
+        "column": " as the data's own column says",
+    }.get(problem.holdout.kind, "" if dataset.synthetic else " at random")
     rows = f"{n_train:,} rows train, {n_val:,} validate{how}"
-    parts = [problem.dataset.name, rows if n_val else f"all {counted(n_train, 'row')} fitted"]
+    parts = [dataset.name, rows if n_val else f"all {counted(n_train, 'row')} fitted"]
+    if dataset.shaping and not dataset.shaping.refusal:
+        parts.append("with the terms chosen on Your model")
     if n_train + n_val > MOST_POINTS:
         parts.append(f"charts draw a sample of {MOST_POINTS}")
-    return " · ".join(filter(None, [*parts, *settings, *_oddities(problem)]))
+    return " · ".join(filter(None, [*parts, *settings]))
 
 
-def _oddities(problem: Problem) -> list[str]:
-    fit, names = cached.exact(problem), [column.name for column in problem.columns]
-    if len(names) >= len(problem.split.y_train) > 1 and not fit.constant:
-        return ["more weights than rows"]
-    found = [f"{names[column]} does not vary" for column in fit.constant]
-    for column, sources in fit.redundant.items():
-        repeated = names[sources[0]] if len(sources) == 1 else f"{len(sources)} other features"
-        # That high powers of a feature run together says nothing about the data.
-        if len(distinct([problem.columns[at].inputs for at in (column, *sources)])) > 1:
-            found.append(f"{names[column]} repeats {repeated}")
-    return found if len(found) <= 2 else [found[0], f"{len(found) - 1} more columns add nothing"]
+def left_out(problem: Problem) -> list[str]:
+    """A sentence for each reason for which the student's formula leaves rows out."""
+    if not (shaping := problem.dataset.shaping):
+        return []
+    if shaping.refusal:
+        return [f"The chosen terms are not used. {shaping.refusal}"]
+    notes, labels = [], shaping.source.row_labels
+    for reason, rows in shaping.left_out.items():
+        if reason == OTHER_LEVELS:
+            number, level = shaping.formula.only
+            category = named_columns(shaping.source, shaping.formula)[number]
+            notes.append(f"Only the rows where {category.name} is {category.levels[level - 1]}.")
+            continue
+        names = labels.names(rows[:MOST_NAMED_ROWS])
+        if len(rows) > len(names):
+            names.append(f"{len(rows) - len(names):,} more")
+        notes.append(f"Left out {reason}: {listed(names)}.")
+    return notes

@@ -26,9 +26,9 @@ def test_the_page_names_a_redundant_and_a_constant_column():
         [1, 3, 2, 5, 4], celsius=celsius, kelvin=[273.25, 273.35, 273.45, 273.55, 273.65]
     )
     stage = open_link("fit?exact=1", upload)
-    assert "kelvin repeats celsius" in stage.caption
+    assert "kelvin repeats celsius." in stage.notes
     assert stage.model.weights[1:] == pytest.approx([4, 4])
-    assert "x does not vary" in open_link("fit", table([2, 2, 2], x=[5, 5, 5])).caption
+    assert "x does not vary." in open_link("fit", table([2, 2, 2], x=[5, 5, 5])).notes
 
 
 def test_the_bias_is_the_reference_level_which_is_named():
