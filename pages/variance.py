@@ -41,7 +41,6 @@ def build(settings: Settings, plain: Problem) -> Stage:
         sliders=[slider] if len(study.degrees) > 1 else [],
         lists=lists,
         buttons=[new_draw] if plain.dataset.synthetic else [],
-        model=exported.model(study),
         facts={
             "degree": degree,
             "status": words.status(scored, degree),

@@ -9,7 +9,7 @@ from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
 from linreg_app.lessons.variance.study import Study
 from linreg_core import Matrix, Vector, least_squares_by_count
-from linreg_core.arrays import row_blocks
+from linreg_core.numerics.qr import RFactor, r_factor
 
 
 @dataclass(frozen=True)
@@ -42,20 +42,18 @@ def by_degree(powers: Problem) -> Errors:
 
 def fit_and_score(powers: Problem, X: Matrix, y: Vector) -> Errors:
     """Fitted to these rows, and validated on the problem's."""
-    weights, split = least_squares_by_count(X, y), powers.split
+    weights = least_squares_by_count(X, y)
     train, validation = (
-        _mean_squares(weights, X, y),
-        _mean_squares(weights, split.X_val, split.y_val),
+        without_rounding(powers, rows.loss(weights[:, 0], weights[:, 1:]))
+        for rows in (r_factor(X, y), _validation_rows(powers))
     )
-    return Errors(weights, without_rounding(powers, train), without_rounding(powers, validation))
+    return Errors(weights, train, validation)
 
 
-def _mean_squares(weights: Matrix, X: Matrix, y: Vector) -> Vector:
-    total = np.zeros(len(weights))
-    for rows in row_blocks(len(y), X.shape[1] + 1):
-        residuals = y[rows, None] - weights[:, 0] - X[rows] @ weights[:, 1:].T
-        total += np.einsum("ij,ij->j", residuals, residuals)
-    return total / len(y)
+@cached.cached
+def _validation_rows(powers: Problem) -> RFactor:
+    """A few rows that give any fit the same loss, which spares the learning curve reading all."""
+    return r_factor(powers.split.X_val, powers.split.y_val)
 
 
 def without_rounding(powers: Problem, squares: ArrayLike) -> Vector:

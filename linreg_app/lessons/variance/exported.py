@@ -4,7 +4,7 @@ No test row is ever among its data.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,8 +14,10 @@ from linreg_app.datasets.problem import Problem
 from linreg_app.lessons.variance import errors, learning, samples, validation
 from linreg_app.lessons.variance.study import Study
 from linreg_app.methods.least_squares import LeastSquares, minimum_norm_least_squares
-from linreg_app.methods.method import Model, Sheet
+from linreg_app.methods.method import Method, Model, Sheet
 from linreg_app.methods.steps import Step, Tool, lines
+from linreg_app.notation import number
+from linreg_app.stage import Grid, Stage
 from linreg_core import Matrix, Vector
 
 
@@ -27,6 +29,14 @@ class Table:
     columns: Mapping[str, ArrayLike]
     code: str
     tools: Sequence[Tool] = ()
+
+    @property
+    def rows(self) -> Matrix:
+        return np.array(list(self.columns.values()), float).T
+
+    def grid(self) -> Grid:
+        texts = [[number(value, 8) for value in row] for row in self.rows]
+        return Grid(self.title, list(self.columns), texts)
 
 
 @dataclass(frozen=True)
@@ -49,8 +59,7 @@ for row in table:
 
     def sheets(self, model: Model) -> list[Sheet]:
         table = self.table()
-        block = np.array(list(table.columns.values()), float).T
-        return [Sheet(table.title, "errors.csv", list(table.columns), lambda: [block])]
+        return [Sheet(table.title, "errors.csv", list(table.columns), lambda: [table.rows])]
 
 
 def polynomial_fit(u: Vector, y: Vector, degree: int) -> Vector:
@@ -63,10 +72,18 @@ def error(weights: Vector, u: Vector, y: Vector) -> float:
     return float(np.mean((y - np.polyval(weights[::-1], u)) ** 2))
 
 
-def model(study: Study, table: Callable[[Study], Table] | None = None) -> Model:
+def model(study: Study, method: Method | None = None) -> Model:
     weights = errors.by_degree(study.powers).fit(study.degree)
-    method = Tabulated(lambda: (table or by_degree)(study))
-    return Model(study.powers.first(study.degree), method, weights)
+    return Model(study.powers.first(study.degree), method or LeastSquares(), weights)
+
+
+def with_table(stage: Stage, study: Study, table: Callable[[Study], Table]) -> Stage:
+    """The table goes into the script, a CSV file and the report."""
+    return replace(
+        stage,
+        model=model(study, Tabulated(lambda: table(study))),
+        report=lambda: [*stage.panels, table(study).grid()],
+    )
 
 
 def _each_degree(study: Study) -> str:

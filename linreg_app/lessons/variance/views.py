@@ -28,7 +28,8 @@ SCHEMES = {"5": "5 folds", "10": "10 folds", "loo": "Leave one out"}
 
 def one_sample(stage: Stage, study: Study) -> Stage:
     scored = errors.by_degree(study.powers)
-    return replace(stage, panels=[charts.fit(study, scored), charts.by_degree(study, scored)])
+    stage = replace(stage, panels=[charts.fit(study, scored), charts.by_degree(study, scored)])
+    return exported.with_table(stage, study, exported.by_degree)
 
 
 def many_samples(stage: Stage, study: Study) -> Stage:
@@ -43,25 +44,20 @@ def many_samples(stage: Stage, study: Study) -> Stage:
             "bias2": float(many.parts.bias2[at]),
             "expected_error": float(many.parts.expected[at]),
         }
-    fits = charts.many_fits(study, many)
+    asks = "How different would the fit be on another sample?"
+    verdict = words.many_samples(study, many, errors.by_degree(study.powers).train[0])
+    fits, beside = charts.many_fits(study, many), charts.stacked(study, many)
     if study.degree == 1:
-        fits = charts.with_slope_errors(fits, many, samples.slope_errors(study))
-    model = exported.model(study, exported.many_samples)
-    stage = replace(stage, buttons=[switch, *stage.buttons], facts=facts, model=model)
-    if shows_slopes:
-        slope_errors = samples.slope_errors(study)
-        return replace(
-            stage,
-            asks="What does a slope's standard error mean?",
-            verdict=words.slopes(study, slope_errors),
-            panels=[fits, charts.slopes(study, many, slope_errors)],
-        )
-    return replace(
-        stage,
-        asks="How different would the fit be on another sample?",
-        verdict=words.many_samples(study, many, errors.by_degree(study.powers).train[0]),
-        panels=[fits, charts.stacked(study, many)],
+        slopes = samples.slope_errors(study)
+        fits = charts.with_slope_errors(fits, many, slopes)
+        if shows_slopes:
+            asks = "What does a slope's standard error mean?"
+            verdict, beside = words.slopes(study, slopes), charts.slopes(study, many, slopes)
+    buttons = [switch, *stage.buttons]
+    stage = replace(
+        stage, asks=asks, verdict=verdict, panels=[fits, beside], buttons=buttons, facts=facts
     )
+    return exported.with_table(stage, study, exported.many_samples)
 
 
 def in_folds(stage: Stage, study: Study) -> Stage:
@@ -77,11 +73,9 @@ def in_folds(stage: Stage, study: Study) -> Stage:
     ]
     numbers = range(1, min(scheme.n_folds, int(FOLD.high)) + 1)
     schemes = Option("Method", CV, study.settings.get(CV, "5"), SCHEMES, also=clearing(FOLD))
-    return replace(
+    stage = replace(
         stage,
-        asks="Which degree best predicts later rows from earlier ones?"
-        if scheme.forward
-        else "Which degree wins when the rows take turns at being held out?",
+        asks=words.folds_question(scheme),
         verdict=words.folds(study, scheme, result),
         panels=[
             charts.one_fold(study, scheme, fold, number),
@@ -89,7 +83,6 @@ def in_folds(stage: Stage, study: Study) -> Stage:
         ],
         sliders=[*stage.sliders, Slider("Fold", FOLD, number, numbers, bounded=True)],
         lists=[*stage.lists, schemes],
-        model=exported.model(study, exported.in_folds),
         buttons=[seal.all_rows_switch(study)] if study.can_seal else [],
         extras=[Strip(stretches)],
         notes=[*stage.notes, *words.order_notes(study, scheme)],
@@ -99,6 +92,7 @@ def in_folds(stage: Stage, study: Study) -> Stage:
             "cv_error": float(result.errors[study.degree - 1]),
         },
     )
+    return exported.with_table(stage, study, exported.in_folds)
 
 
 def more_rows(stage: Stage, study: Study) -> Stage:
@@ -108,16 +102,16 @@ def more_rows(stage: Stage, study: Study) -> Stage:
     larger = replace(larger, settings=study.settings.changed({DEGREE: study.degree}))
     at = curve.place(larger)
     slider = Slider("Training rows", LEARNED, curve.sizes[at], curve.sizes, bounded=True)
-    return replace(
+    stage = replace(
         stage,
         caption=words.about(larger),
         asks="Would more rows help?",
-        model=exported.model(larger, exported.more_rows),
         verdict=words.more_rows(curve, study.degree, at),
         panels=[charts.some_rows(larger, curve, at), charts.learning_curve(larger, curve, at)],
         sliders=[slider, *stage.sliders] if len(curve.sizes) > 1 else stage.sliders,
         facts={**stage.facts, "rows": curve.sizes[at]},
     )
+    return exported.with_table(stage, larger, exported.more_rows)
 
 
 def test_set(stage: Stage, study: Study) -> Stage:
@@ -134,6 +128,7 @@ def test_set(stage: Stage, study: Study) -> Stage:
         panels=[charts.fit(study, scored, tested), charts.by_degree(study, scored, tested)],
         extras=[Strip(stretches)],
     )
+    stage = exported.with_table(stage, study, exported.by_degree)
     if len(study.test_rows) == 0:
         buttons = [seal.all_rows_switch(study)] if study.can_seal else []
         return replace(stage, verdict=words.no_test_set(study), buttons=buttons)

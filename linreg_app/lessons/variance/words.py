@@ -120,6 +120,12 @@ def slopes(study: Study, errors: SlopeErrors) -> Verdict:
     )
 
 
+def folds_question(scheme: Scheme) -> str:
+    if scheme.forward:
+        return "Which degree best predicts later rows from earlier ones?"
+    return "Which degree wins when the rows take turns at being held out?"
+
+
 def folds(study: Study, scheme: Scheme, result: Validated) -> Verdict:
     method = "Leave-one-out" if scheme.leaves_one_out else "Cross-validation"
     why = f"the simplest within one standard error of the best, degree {result.best}"
