@@ -10,6 +10,7 @@ from linreg_app.datasets.formula import Factor, Formula
 from linreg_app.datasets.transforms import TRANSFORMS
 from linreg_app.settings import (
     HUGE,
+    Changes,
     Scope,
     Setting,
     Settings,
@@ -104,6 +105,12 @@ def read_formula(settings: Settings) -> Formula:
         get(OMIT, ()),
         get(NAMES, ()),
     )
+
+
+def write_formula(formula: Formula) -> Changes:
+    values = (formula.terms, formula.transform, formula.uncertainty, formula.only, formula.omitted)
+    written = zip((*FORMULA, NAMES), (*values, formula.names), strict=True)
+    return {setting: value or None for setting, value in written}
 
 
 def linked_scopes(settings: Settings) -> list[Scope]:

@@ -111,7 +111,7 @@ class Dataset:
     target: Variable
     features: tuple[Variable, ...]
     # When each row was observed, in any increasing unit. A time series is split by it.
-    time: NDArray[np.float64] | None = None
+    time: Vector | None = None
     credit: str = ""
     # A private dataset, and all that is computed from it, stays in one browser session.
     private: bool = True

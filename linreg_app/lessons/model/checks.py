@@ -1,0 +1,151 @@
+"""What most needs attention in a fit.
+
+An alarm needs both a pattern that chance seldom makes and one that is large enough to matter. Any
+test finds something in a million rows, and half a dozen tests at 5% would cry wolf on clean data.
+"""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_app.datasets import cached
+from linreg_app.datasets.problem import Problem
+from linreg_app.lessons.model.chances import beyond_chi2, beyond_t
+from linreg_app.methods.with_errors import inference, stated_errors
+from linreg_core import Inference, IntVector, Vector, infer
+
+RARE = 0.01
+# Of the squared residuals, the share that a parabola in the predictions must account for.
+LEAST_CURVE = 0.05
+LEAST_FAN, LEAST_AUTOCORRELATION, LEAST_VIF, LEAST_COOK = 1.5, 0.3, 10, 1
+# With fewer rows for each weight, one of them often reaches a Cook's distance of 1 by chance.
+ROWS_PER_WEIGHT = 15
+# The usual errors assume that none of these is there.
+SPOIL_THE_ERRORS = ("influential", "curve", "time", "fan", "scatter")
+BLAME_A_ROW = ("influential", "lever", "outlier")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`size` is in the kind's own measure, and `at` is the training row or column to blame."""
+
+    kind: str
+    size: float
+    at: int = 0
+
+
+def can_check(fit: Inference) -> bool:
+    return fit.df >= 2 and not fit.is_perfect
+
+
+@cached.cached
+def findings(problem: Problem, through_origin: bool) -> list[Finding]:
+    """The most pressing first. One trouble often brings on those that follow it."""
+    fit = inference(problem, through_origin)
+    if not can_check(fit):
+        return []
+    predicted = problem.split.y_train - fit.residuals
+    row, curve = _worst_row(fit), _curve(problem, fit, predicted, through_origin)
+    first, last = [curve], [row]
+    if row and row.kind == "influential":
+        # The end of a curve looks influential, and one wild row looks like a bend.
+        is_to_blame = not curve or fit.studentised[row.at] ** 2 / fit.df > curve.size
+        first, last = [row, curve] if is_to_blame else [curve, row], []
+    found = [*first, _time(problem, fit), _fan(fit, predicted), _scatter(fit), _lever(fit), *last]
+    return [each for each in (*found, _overlap(problem, fit)) if each]
+
+
+def influence(fit: Inference) -> Vector:
+    """Cook's distance, which has no bound for a row that the fit passes through come what may."""
+    return np.where(fit.leverage == 1, np.inf, np.nan_to_num(fit.cooks_distance))
+
+
+def time_order(problem: Problem) -> IntVector | None:
+    """Of the training rows, if they were observed one after another."""
+    time = problem.dataset.time
+    return None if time is None else np.argsort(time[problem.train_rows], kind="stable")
+
+
+def _worst_row(fit: Inference) -> Finding | None:
+    """An outlier by the Bonferroni test, or a row with a Cook's distance that chance won't give."""
+    n_rows = len(fit.residuals)
+    sizes, cooks = np.nan_to_num(np.abs(fit.studentised)), np.nan_to_num(fit.cooks_distance)
+
+    def is_outlier(row: int) -> bool:
+        return bool(n_rows * beyond_t(fit.externally_studentised[row], fit.df - 1) < RARE)
+
+    row = int(cooks.argmax())
+    has_many_rows = n_rows >= ROWS_PER_WEIGHT * (n_rows - fit.df)
+    if cooks[row] > LEAST_COOK and (has_many_rows or is_outlier(row)):
+        return Finding("influential", float(cooks[row]), row)
+    row = int(sizes.argmax())
+    return Finding("outlier", float(sizes[row]), row) if is_outlier(row) else None
+
+
+def _curve(
+    problem: Problem, fit: Inference, predicted: Vector, through_origin: bool
+) -> Finding | None:
+    """Ramsey's RESET: would the square of the predictions earn a place as one more feature?"""
+    if np.ptp(predicted) <= 1e-9 * np.ptp(problem.split.y_train):
+        return None
+    sigma, square = stated_errors(problem), ((predicted - predicted.mean()) / predicted.std()) ** 2
+    new_part = infer(problem.split.X_train, square, not through_origin, sigma).residuals
+    if np.abs(new_part).max() < 1e-6:
+        return None
+    scale = 1 if sigma is None else sigma
+    share = min(_cosine(new_part / scale, fit.residuals / scale) ** 2, 1 - 1e-15)
+    t = math.sqrt(share / (1 - share) * (fit.df - 1))
+    is_found = share > LEAST_CURVE and beyond_t(t, fit.df - 1) < RARE
+    return Finding("curve", share) if is_found else None
+
+
+def _time(problem: Problem, fit: Inference) -> Finding | None:
+    """The lag-1 autocorrelation, which by chance alone has a spread of 1/√N."""
+    if (order := time_order(problem)) is None:
+        return None
+    residuals = np.nan_to_num(fit.studentised[order])
+    r = _cosine(residuals[1:], residuals[:-1])
+    is_rare = beyond_t(r * math.sqrt(len(order)), math.inf) / 2 < RARE
+    return Finding("time", r) if r > LEAST_AUTOCORRELATION and is_rare else None
+
+
+def _fan(fit: Inference, predicted: Vector) -> Finding | None:
+    """Levene's test between the lowest and highest thirds of the predictions."""
+    lower, upper = np.quantile(predicted, [1 / 3, 2 / 3])
+    sizes, has_size = np.abs(fit.studentised), np.isfinite(fit.studentised)
+    low, high = sizes[has_size & (predicted <= lower)], sizes[has_size & (predicted >= upper)]
+    if lower == upper or min(len(low), len(high)) < 5:
+        return None
+    error = math.sqrt(low.var(ddof=1) / len(low) + high.var(ddof=1) / len(high)) + 1e-12
+    chance = beyond_t((high.mean() - low.mean()) / error, min(len(low), len(high)) - 1)
+    ratio = float((high.mean() + 1e-12) / (low.mean() + 1e-12))
+    return Finding("fan", ratio) if max(ratio, 1 / ratio) > LEAST_FAN and chance < RARE else None
+
+
+def _scatter(fit: Inference) -> Finding | None:
+    """More than the stated uncertainties allow."""
+    is_found = fit.chi2 and fit.residual_spread > 1.1 and beyond_chi2(fit.chi2, fit.df) < RARE
+    return Finding("scatter", fit.residual_spread) if is_found else None
+
+
+def _lever(fit: Inference) -> Finding | None:
+    """A row that all but sets its own prediction, among rows that mostly do not."""
+    row = int(fit.leverage.argmax())
+    highest = float(fit.leverage[row])
+    return Finding("lever", highest, row) if highest > max(0.9, 4 * fit.leverage.mean()) else None
+
+
+def _overlap(problem: Problem, fit: Inference) -> Finding | None:
+    """A square or a product overlaps its own parts by design, which is no news."""
+    uses = Counter(feature for column in problem.columns for feature in column.features)
+    is_own = [all(uses[each] == 1 for each in column.features) for column in problem.columns]
+    vif = np.where(is_own & np.isfinite(fit.vif), fit.vif, 0)
+    has_rows = fit.df >= 2 * len(vif)
+    at = int(vif.argmax())
+    return Finding("overlap", float(vif[at]), at) if has_rows and vif[at] > LEAST_VIF else None
+
+
+def _cosine(a: Vector, b: Vector) -> float:
+    return float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) or math.inf))
