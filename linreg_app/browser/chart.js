@@ -3,6 +3,7 @@ import { element, setText } from "./dom.js";
 import { drawnTraces, styled } from "./figure.js";
 import { drawLegend } from "./legend.js";
 import { loadPlotly } from "./library.js";
+import { described, move } from "./moves.js";
 import { Overlay } from "./overlay.js";
 import { openSaveDialog } from "./save.js";
 
@@ -10,6 +11,8 @@ let Plotly;
 loadPlotly();
 
 export class ChartView {
+  revision = 0;
+
   constructor(outbox) {
     this.root = Object.assign(element("figure", "chart"), { view: this });
     const heading = element("figcaption", "", this.root);
@@ -74,11 +77,22 @@ export class ChartView {
     const place = () => this.plot._fullLayout && this.overlay.place(this.plot._fullLayout._size, look.zoom);
     const { data, layout } = this.chart.figure;
     const figure = { data: drawnTraces(data), layout };
-    const drawn = JSON.stringify([figure, look]);
-    if (drawn === this.drawn) return place();
-    this.drawn = drawn;
-    // Plotly writes into what it is given, which would spoil the comparison above.
-    Plotly.react(this.plot, styled(structuredClone(figure), look)).then(place);
+    if (this.updateInPlace(figure, look)) return place();
+    // Plotly writes into what it is given, and must be told if its drawing was changed under it.
+    const copy = structuredClone(figure);
+    copy.layout.datarevision = ++this.revision;
+    Plotly.react(this.plot, styled(copy, look)).then(place);
+  }
+
+  // False if Plotly has to draw. In a drag the drawing gets ahead of Plotly's own data, which its
+  // tooltips read, so Plotly draws once more when the drag ends.
+  updateInPlace(figure, look) {
+    const [before, now] = [this.drawn, (this.drawn = described(figure, look))];
+    if (before?.rest !== now.rest) return false;
+    const changed = [...figure.data.keys()].filter((at) => before.places[at] !== now.places[at]);
+    const isAhead = before.isAhead || changed.length > 0;
+    if (!isAhead) return true;
+    return (now.isAhead = this.chart.dragging && changed.every((at) => move(this.plot, figure.data[at], at)));
   }
 
   showFrame(frame) {

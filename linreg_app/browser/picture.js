@@ -2,6 +2,7 @@
 import { element } from "./dom.js";
 import { drawnTraces, styled } from "./figure.js";
 import { legendEntries, SWATCH } from "./legend.js";
+import { Overlay } from "./overlay.js";
 
 const [WIDTH, PLOT_HEIGHT, EDGE] = [800, 460, 16];
 const PNG_SCALE = 3; // 300 dots an inch when it is 8 inches wide
@@ -77,29 +78,28 @@ async function addFigure(parent, Plotly, { data, layout }, labels) {
   return box;
 }
 
-function addMarks(parent, overlay, box) {
+function addMarks(parent, chart, frame, box) {
+  const overlay = new Overlay(element("div"), null);
+  overlay.update({ ...chart, handles: null });
+  overlay.showFrame(frame);
+  overlay.place(box, LOOK.zoom);
   const area = element("svg", "", parent, { x: box.l, y: box.t, width: box.w, height: box.h });
-  const isPaused = overlay.frame !== null;
-  for (const plays of [false, true]) {
-    // As on the screen, the finished run fades behind a frame on the way to it.
-    const layer = element("g", "", area, { opacity: isPaused && !plays ? FADED : 1, "stroke-linejoin": "round" });
-    const marks = overlay.marks.filter((mark) => mark.plays === plays);
-    for (const { d, colour, width, fill, opacity } of overlay.paths(marks, box, LOOK.zoom)) {
-      const stroke = { stroke: colour, "stroke-width": width, "stroke-opacity": opacity };
-      element("path", "", layer, { d, ...stroke, fill: fill ? colour : "none", "fill-opacity": fill * opacity });
-    }
-  }
-  for (const trace of isPaused ? parent.querySelectorAll("[class*=tracefinished]") : []) trace.style.opacity = FADED;
+  const still = element("g", "", area);
+  still.append(...overlay.still.children);
+  area.append(...overlay.playing.children);
+  if (frame === null) return;
+  // As on the screen, the finished run fades behind a frame on the way to it.
+  for (const finished of [still, ...parent.querySelectorAll("[class*=tracefinished]")]) finished.style.opacity = FADED;
 }
 
-// The text of an SVG file. `labels` has the title and those of the x and y axes.
-export async function asSvg(Plotly, chart, overlay, labels) {
+// The text of an SVG file. `frame` is that of playback, or null. `labels` are { title, x, y }.
+export async function asSvg(Plotly, chart, frame, labels) {
   const svg = element("svg", "", null, { "font-family": LOOK.family, role: "img" });
   element("desc", "", svg).textContent = chart.summary;
   element("rect", "", svg, { width: "100%", height: "100%", fill: LOOK.background });
   const top = write(svg, wrapped(labels.title, TITLE, WIDTH - 2 * EDGE), EDGE, EDGE / 2, TITLE);
   const plot = element("g", "", svg, { transform: `translate(${EDGE / 2},${top})` });
-  addMarks(plot, overlay, await addFigure(plot, Plotly, chart.figure, labels));
+  addMarks(plot, chart, frame, await addFigure(plot, Plotly, chart.figure, labels));
   const height = Math.ceil(addLegend(svg, chart.figure.data, top + PLOT_HEIGHT + EDGE / 2) + EDGE / 2);
   const size = { width: WIDTH, height, viewBox: `0 0 ${WIDTH} ${height}` };
   for (const [name, value] of Object.entries(size)) svg.setAttribute(name, value);

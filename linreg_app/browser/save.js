@@ -18,7 +18,7 @@ export function openSaveDialog(Plotly, view, edits) {
   const { title, figure } = view.chart;
   const given = { title, ...figure.layout.meta };
   const labels = {};
-  const drawn = () => asSvg(Plotly, view.chart, view.overlay, { ...labels });
+  const drawn = () => asSvg(Plotly, view.chart, view.overlay.frame, { ...labels });
   const showPreview = async () => (preview.src = svgAddress(await drawn()));
 
   let pause;

@@ -50,6 +50,9 @@ def bundle(stage: Stage, model: Model, address: str) -> bytes:
         files.writestr("regression.py", as_script(steps))
         files.writestr("regression.ipynb", as_notebook(steps))
         _write_data(files, model.problem)
+        for sheet in model.method.sheets(model):
+            if sheet.for_script:
+                files.writestr(sheet.file_name, sheets.written(sheet))
         if swept and swept.problem.key != model.problem.key:
             _write_data(files, swept.problem, script.SWEEP_PREFIX)
         if swept and swept.fresh and (truth := swept.problem.split.true_weights) is not None:
@@ -59,13 +62,11 @@ def bundle(stage: Stage, model: Model, address: str) -> bytes:
 
 def _write_data(files: zipfile.ZipFile, problem: Problem, prefix: str = "") -> None:
     names, train, validation = sheets.inputs(problem)
-    for use, X, y in (
-        ("training", train, problem.split.y_train),
-        ("validation", validation, problem.split.y_val),
-    ):
+    target, y_train, y_val = problem.measured_target
+    for use, X, y in (("training", train, y_train), ("validation", validation, y_val)):
         if len(y):
             with files.open(f"{prefix}{use}.csv", "w") as file:
-                sheets.write_header(file, [*names, problem.dataset.target.label])
+                sheets.write_header(file, [*names, target])
                 sheets.write_rows(file, X, y)
     if problem.inputs != problem.columns:
         with files.open(f"{prefix}features.csv", "w") as file:
@@ -79,6 +80,7 @@ def _readme(stage: Stage, model: Model, address: str) -> str:
         *stage.notes,
         stage.verdict.text,
         stage.verdict.more,
+        f"Method: {model.method.label}.",
         "Unzip all the files into one folder. There, run `python regression.py` or open "
         "regression.ipynb. Both need only numpy.",
         "The script scores one draw: the one with this seed, and not the median of many."

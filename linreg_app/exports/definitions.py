@@ -29,7 +29,7 @@ def _definition(term: Term) -> str:
             return f"{term.name} = {'sin' if is_sine else 'cos'}({angle}), in radians"
         case Level(category, reference=reference):
             return (
-                f"each level of {category.name} is 1 in its own rows and 0 in the others; "
-                f"for {reference}, all are 0"
+                f"{category.name}: a level is 1 in its own rows and otherwise 0, "
+                f"so {reference} has no term"
             )
     return ""

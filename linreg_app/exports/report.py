@@ -21,6 +21,7 @@ from linreg_app.stage.chart import Chart
 from linreg_app.views import data, scores, weights
 
 UPLOAD_NOTE = "An upload does not travel with a link: add the file again on the Your data page."
+TERM_START = re.compile(r"(?<= )(?=[+−] \d)")
 IMPORT = re.compile(r'(?<=from ")\./([\w-]+\.js)')
 
 
@@ -37,8 +38,8 @@ def report(title: str, stage: Stage, model: Model, address: str) -> bytes:
         tone=stage.verdict.tone,
         verdict=escape(stage.verdict.text),
         more=escape(stage.verdict.more),
-        which_model=escape(which_model(model)),
-        equation=escape(weights.equation(model, len(model.weights))),
+        which_model=escape(_which_model(model)),
+        equation=_tagged("span", TERM_START.split(weights.equation(model, len(model.weights)))),
         definitions=_tagged("li", definitions(model.problem.columns)),
         tables="\n".join(map(_table, tables)),
         model_tables="\n".join(map(_table, _model_tables(stage, model, tables))),
@@ -53,7 +54,7 @@ def report(title: str, stage: Stage, model: Model, address: str) -> bytes:
     return page.encode()
 
 
-def which_model(model: Model) -> str:
+def _which_model(model: Model) -> str:
     """A page of random data may sum up many draws, but its model is always that of one."""
     spec = model.problem.dataset.synthetic
     return f"The model of one draw, with seed {spec.seed}" if spec else "The model"

@@ -118,9 +118,9 @@ class Axis:
 class Mark:
     """Something light drawn over the figure. With a row of x for each frame, it plays.
 
-    A "line" joins its points, "dots" and "diamonds" do not, a "trail" joins its one point in all
-    frames so far, and "squares" stands a square on each pair of points. `width` is a line's, or
-    half a point's.
+    A "line" joins its points, "dots" and "diamonds" do not, "sticks" joins each pair of points, an
+    "arrow" goes from its first point to its second, and "squares" stands a square on each pair.
+    `width` is a line's, or half a point's.
     """
 
     kind: str

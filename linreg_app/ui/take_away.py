@@ -34,6 +34,7 @@ def _downloads(title: str, stage: Stage, model: Model) -> None:
     url = link.full_link(share.page_address()[0], state.settings().changed({link.PROJECTOR: None}))
     name = state.page()
 
+    st.write(f"Method: {model.method.label}.")
     with st.container(horizontal=True):
         download("Script and notebook", f"{name}.zip", lambda: bundle.bundle(stage, model, url))
         download("Report", f"{name}.html", lambda: report.report(title, stage, model, url))

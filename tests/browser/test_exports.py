@@ -117,6 +117,32 @@ def test_users_text_stays_whole_and_stays_text_in_a_picture(open_panels):
     assert not re.search(rb"drag|<b>|href|rgba", svg)
 
 
+def test_what_moves_in_a_drag_is_where_plotly_would_draw_it(open_panels):
+    def chart(y):
+        traces = [line("A", [1, 5, 9], y, BLUE), points("B", [2, 4, 6], y, GREEN)]
+        return Chart("", "", Axis("", 0, 10), Axis.log_around("", 1, 100), traces)
+
+    page = open_panels(chart([2, 30, 4]), chart([50, 3, 70]))
+    moved, wanted, released, redraws = page.evaluate(
+        """async () => {
+            const [first, second] = [...document.querySelectorAll(".chart")].map((c) => c.view);
+            const shown = async ({ plot }) => {
+                await new Promise(requestAnimationFrame);
+                const told = (p) => p.getAttribute("transform") ?? p.getAttribute("d");
+                return [...plot.querySelectorAll(".trace path")].map(told).join();
+            };
+            const before = first.revision;
+            first.update({ ...second.chart, dragging: true });
+            const [moved, redraws] = [await shown(first), first.revision - before];
+            first.update({ ...second.chart, dragging: false });
+            return [moved, await shown(second), await shown(first), redraws];
+        }"""
+    )
+    moved_to, wanted_at = (np.array(re.findall(r"[\d.]+", text), float) for text in (moved, wanted))
+    assert redraws == 0 and len(moved_to) == 12 and moved_to == pytest.approx(wanted_at, abs=0.02)
+    assert released == wanted
+
+
 def test_a_table_copies_as_a_table_without_the_clipboard_api(student):
     student.page.add_init_script("delete Navigator.prototype.clipboard")
     page = student.open("descent?view=weights").page

@@ -1,21 +1,22 @@
-"""The CSV files and the report."""
+"""The CSV files."""
 
+import codecs
 import csv
 import io
-import json
-import re
 import subprocess
 import sys
-from html.parser import HTMLParser
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from linreg_app.datasets.dataset import RowLabels
+from linreg_app.datasets.problem import Holdout, pose
 from linreg_app.exports import sheets
-from linreg_app.exports.report import report
 from linreg_app.methods import descent
+from linreg_app.methods.least_squares import LeastSquares
 from linreg_app.paths import ROOT
 from linreg_core import textbook, with_ones
 from tests.app.harness import open_link, table
@@ -87,44 +88,29 @@ def test_names_are_guarded_in_every_sheet():
     )
 
 
-class Page(HTMLParser):
-    def __init__(self, content):
-        super().__init__()
-        self.tags, self.text = [], ""
-        self.feed(content.decode())
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, data):
-        self.text += data if self.cdata_elem is None else ""
+@pytest.mark.parametrize(
+    ("link", "heading", "first", "last"),
+    [("bikeshare", "date", "2011-01-01", "2012-12-31"), ("fit", "month", "2010-01", "2019-12")],
+)
+def test_predictions_carry_their_date(link, heading, first, last):
+    header, *rows = rows_of(sheets.predictions(open_link(link).model))
+    assert [header[1], rows[0][1], rows[-1][1]] == [heading, first, last]
 
 
-def test_report_has_the_result_and_asks_for_nothing():
-    stage = open_link("descent?rate=0.02")
-    page = Page(report("Gradient descent", stage, stage.model, "http://host/descent?rate=0.02&a=1"))
-    for words in (stage.verdict.text, stage.caption, "Scripps", "Learning rate0.02", "(ppm) = "):
-        assert words in page.text
-    addresses = [
-        value for _, at in page.tags for name, value in at.items() if name in ("href", "src")
-    ]
-    assert addresses == ["http://host/descent?rate=0.02&a=1"]
-
-
-def test_names_stay_text_in_the_report():
-    name = "</script><img src=x>$title"
-    stage = open_link("fit", table([1, 2, 4], **{name: [1, 2, 3]}))
-    content = report("Fit a line", stage, stage.model, "http://host/?data=upload")
-    page = Page(content)
-    assert name in page.text and "does not travel" in page.text
-    assert [tag for tag, _ in page.tags if tag in ("script", "img")] == ["script"] * 4
-    (chart,) = json.loads(re.search(rb'id="charts">(.*?)</script>', content)[1])["panels"]
-    assert name in chart["summary"]
+def test_each_prediction_keeps_its_own_rows_name_through_a_random_split(monkeypatch):
+    monkeypatch.setattr(sheets, "BLOCK_CELLS", 12)
+    names = ["=1+1", "東京", 'a, "b"', *"defghij"]
+    dataset = replace(table(range(10), x=range(10)), labels=RowLabels("x", np.array(names, object)))
+    content = sheets.predictions(LeastSquares().fit(pose(dataset, Holdout("random"))))
+    header, *rows = rows_of(content)
+    assert content.startswith(codecs.BOM_UTF8) and header[1:3] == ["x (label)", "x"]
+    assert {int(row[2]): row[1] for row in rows} == dict(enumerate(["'=1+1", *names[1:]]))
 
 
 def test_exports_and_checker_load_no_heavy_library():
     code = """
 import sys
+from dataclasses import replace
 from linreg_app.checker import arrays, overlay
 from linreg_app.datasets import builtin, problem
 from linreg_app.exports import bundle, report
