@@ -58,7 +58,7 @@ class Variable:
     """One column, before any encoding. A category holds positions in `levels` as its values."""
 
     name: str
-    values: Vector
+    values: NDArray[np.float64]
     unit: str = ""
     levels: tuple[str, ...] = ()
     clock: Clock | None = None
@@ -111,7 +111,7 @@ class Dataset:
     target: Variable
     features: tuple[Variable, ...]
     # When each row was observed, in any increasing unit. A time series is split by it.
-    time: Vector | None = None
+    time: NDArray[np.float64] | None = None
     credit: str = ""
     # A private dataset, and all that is computed from it, stays in one browser session.
     private: bool = True

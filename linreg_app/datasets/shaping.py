@@ -98,7 +98,7 @@ def _shape(source: Dataset, formula: Formula) -> Dataset:
     measured = target = columns[TARGET_NUMBER]
     if transform := TRANSFORMS.get(formula.transform):
         name, unit = transform.name(target.name), transform.unit(target.name, target.unit)
-        target = Variable(name, transform.apply(target.values), unit)
+        target = Variable(name, np.asarray(transform.apply(target.values), float), unit)
     features = {
         number: Feature(at, columns[number].name, columns[number].unit)
         for at, number in enumerate(formula.columns)

@@ -47,26 +47,6 @@ def table(problem: Problem, title: str, columns: Mapping[str, Vector], digits: i
     return Grid(title, ["", *columns], rows)
 
 
-def in_words(model: Model, phrases: Mapping[str, str], heading: str) -> list[Grid]:
-    """What each column adds to the target. `phrases` says, by name, what a step of a feature is.
-
-    The levels of each category stand apart, in two halves, so that all fit on one screen.
-    """
-    steps: list[list[str]] = []
-    levels: dict[str, list[list[str]]] = {}
-    for column, weight in zip(model.problem.columns, model.weights[1:], strict=True):
-        effect = f"{number(abs(round(weight, 6)), 3)} {'fewer' if weight < -1e-6 else 'more'}"
-        if isinstance(column, Level):
-            levels.setdefault(f"Against {column.reference}", []).append([column.level, effect])
-        else:
-            steps.append([phrases.get(column.name, f"Each unit of {column.label}"), effect])
-    grids = [Grid("With all else equal", ["", heading], steps)]
-    for title, rows in levels.items():
-        half = (len(rows) + 1) // 2
-        grids += [Grid(title, ["", ""], part, narrow=True) for part in (rows[:half], rows[half:])]
-    return [grid for grid in grids if grid.rows]
-
-
 def _short_name(column: Term) -> str:
     return shortened(column.level if isinstance(column, Level) else column.name, 14)
 

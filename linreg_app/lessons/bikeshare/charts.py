@@ -34,7 +34,8 @@ def over_time(days: Days) -> Chart:
     ]
     summary = "Actual and predicted casual riders on each day of 2011 and 2012."
     traces = [trace | {"hoverinfo": "y+name"} for trace in traces]
-    predictions = Mark("line", days.time, days.predicted, RED, width=0.8)
+    is_known = ~np.isnan(days.predicted)
+    predictions = Mark("line", days.time[is_known], days.predicted[is_known], RED, width=0.8)
     return Chart("Day by day", summary, x, y, traces, marks=(predictions,))
 
 

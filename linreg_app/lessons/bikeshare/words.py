@@ -1,58 +1,65 @@
-"""What Bikeshare says."""
+"""What Bikeshare says, beside what Your model does.
+
+Red is a leak: `total` is among the terms, and it counts the casual riders too. A warning marks
+`registered`, which is not known before the day is over. All else is plain.
+"""
+
+import math
 
 import numpy as np
 
-from linreg_app.datasets import cached
-from linreg_app.datasets.builtin import RIDER_COUNTS
-from linreg_app.lessons.bikeshare.results import Days
-from linreg_app.methods.method import Model
+from linreg_app.lessons.bikeshare import OFFERED
+from linreg_app.lessons.bikeshare.results import days
+from linreg_app.lessons.model import words
+from linreg_app.lessons.model.results import Result
 from linreg_app.notation import counted, score
 from linreg_app.stage import Verdict
+from linreg_core import Vector
 
-PHRASES = {
-    "weather": "Each step from clear to mist to rain",
-    "working day": "A working day, against a day off",
-    "year": "2012, against 2011",
-    "temperature": "Each degree warmer",
-    "humidity": "Each point of humidity",
-    "wind": "Each unit of wind speed",
-    "holiday": "A holiday, against other days",
-    "registered": "Each registered rider",
-    "total": "Each rider of any kind",
+LEAKS = {
+    "both": "casual = total − registered, so these features contain the answer",
+    "total": "the total counts the casual riders too, so it contains the answer",
+    "registered": "the registered riders are not counted until the day is over",
 }
+NO_FORECAST = "A forecast can use only what is known before the day begins."
 
 
-def phrases(model: Model) -> dict[str, str]:
-    if {"working day", "holiday"} <= {column.name for column in model.problem.columns}:
-        # With both, the day that has neither is a weekend.
-        return PHRASES | {
-            "working day": "A working day, against a weekend",
-            "holiday": "A holiday, against a weekend",
-        }
-    return PHRASES
+def leaked(result: Result) -> str:
+    used = {OFFERED[column - 1] for column in result.shaping.formula.columns} & LEAKS.keys()
+    return "both" if len(used) == 2 else next(iter(used), "none")
 
 
-def verdict(days: Days, view: str) -> Verdict:
-    model, problem = days.model, days.model.problem
-    names = [column.name for column in problem.columns]
-    train, validation = score(model.training_r2), score(model.validation_r2)
-    scores = f"R² is {train} in training and {validation} in validation"
-    if set(RIDER_COUNTS) <= set(names):
-        leak = "casual = total − registered, so these features contain the answer"
-        return Verdict(f"A leak, not a prediction: {scores}, because {leak}.", "bad")
-    if view == "weights":
-        order = np.argsort(-np.abs(model.weights[1:])).tolist()
-        spread = cached.scaling(problem, "standardised").scale
-        leaders = np.argsort(-np.abs(model.weights[1:] * spread)).tolist()
-        risen = max(leaders[:3], key=lambda j: order.index(j) - leaders.index(j))
+def leak(result: Result) -> Verdict | None:
+    if (kind := leaked(result)) == "none":
+        return None
+    more = f"{words.fit(result).text} {NO_FORECAST}"
+    claim = f"A leak, not a prediction: {LEAKS[kind]}."
+    return Verdict(claim, "warning" if kind == "registered" else "bad", more)
+
+
+def scores(result: Result) -> Verdict:
+    n_negative, r2 = days(result).n_negative, result.model.validation_r2
+    if n_negative == 0 or math.isnan(r2):
+        return words.fit(result)
+    below = f"the model predicts fewer than zero riders on {counted(n_negative, 'day')}"
+    cure = "Riders multiply: try the log of casual riders, or working day times temperature."
+    return Verdict(
+        f"R² is {score(r2)} in validation, and {below}.", more=f"{words.fit(result).text} {cure}"
+    )
+
+
+def ranks(result: Result, raw: Vector, standardised: Vector) -> Verdict:
+    """Of the three largest standardised weights, the one whose raw weight hides that most."""
+    more = "A raw weight depends on its feature's units, so it is no measure of importance."
+    names = [column.name for column in result.problem.columns]
+    if len(names) == 1:
         return Verdict(
-            f"A raw weight depends on its feature's units, so it is no measure of importance: "
-            f"{names[risen]} is number {order.index(risen) + 1} of {len(names)} by raw weight, "
-            f"and number {leaders.index(risen) + 1} once standardised."
+            "With one weight there is nothing to rank: switch on a second feature.", more=more
         )
-    if view == "words":
-        return Verdict(f"Each weight changes one feature and holds the others still; {scores}.")
-    if days.n_negative:
-        below = f"the model predicts fewer than zero riders on {counted(days.n_negative, 'day')}"
-        return Verdict(f"{scores}, yet {below}.")
-    return Verdict(f"{scores}.")
+    order, leaders = (np.argsort(-np.abs(each)).tolist() for each in (raw, standardised))
+    risen = max(leaders[:3], key=lambda j: order.index(j) - leaders.index(j))
+    before, after = order.index(risen) + 1, leaders.index(risen) + 1
+    if before == after:
+        return Verdict(f"Here {names[leaders[0]]} is the largest, raw or standardised.", more=more)
+    moves = f"from number {before} by raw weight to number {after} once standardised"
+    return Verdict(f"Units mislead: {names[risen]} rises {moves}.", more=more)

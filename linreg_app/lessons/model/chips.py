@@ -21,14 +21,17 @@ MOST_LEVELS = 20
 
 @dataclass(frozen=True)
 class Chips(Extra):
-    """`also` has the settings that stop making sense once the terms are changed."""
+    """A case study may have its own setting for the terms, which the chips are used `in_place_of`.
+
+    It then has a chip for every column. Otherwise the spare ones are folded away.
+    """
 
     name = "chips"
 
     source: Dataset
     formula: Formula
     through_origin: bool
-    also: Sequence[Setting[Any]] = ()
+    in_place_of: Setting[Any] | None = None
 
     @cached_property
     def columns(self) -> dict[int, Variable]:
@@ -65,7 +68,7 @@ class Chips(Extra):
         """Without what is empty or false, since there may be a thousand columns."""
         column, factor, formula = self.columns[number], self.factor(number), self.formula
         is_filter = formula.only[:1] == (number,)
-        is_offered = number <= len(self.source.features) or number in self._factors or is_filter
+        is_offered = number <= len(self.source.features) or bool(self.in_place_of)
         label = self._label((factor,)) if factor.transform else ""
         if is_filter:
             label = f"{column.name}: {column.levels[formula.only[1] - 1]}"
@@ -77,7 +80,8 @@ class Chips(Extra):
             "label": label,
             "transform": factor.transform,
             "on": is_filter or (factor,) in formula.terms,
-            "spare": not is_offered or 0 < number == formula.uncertainty,
+            "spare": not (is_offered or is_filter or number in self._factors)
+            or 0 < number == formula.uncertainty,
             "levels": [shortened(level, 20) for level in column.levels[:MOST_LEVELS]],
             "only": is_filter and formula.only[1],
             "partners": [
@@ -93,7 +97,7 @@ class Chips(Extra):
         if action == "origin":
             return {ORIGIN: not self.through_origin or None}
         if action == "reset":
-            return dict.fromkeys([*link.FORMULA, link.NAMES, ORIGIN, *self.also])
+            return self._written(Formula()) | {ORIGIN: None}
         if column not in self.columns:
             return {}
         formula = self._after(action, column, value)
@@ -104,10 +108,7 @@ class Chips(Extra):
     def changes_to(self, formula: Formula) -> Changes:
         """Raises ValueError if it cannot be fitted. The usual terms are left out of the link."""
         formula = resolved(self.source, formula)
-        if (
-            formula.terms == resolved(self.source, replace(formula, terms=())).terms
-            and not self.also
-        ):
+        if formula.terms == resolved(self.source, replace(formula, terms=())).terms:
             formula = replace(formula, terms=())
         if len(formula.omitted) > link.MOST_OMITTED or len(formula.names) > link.MOST_NAMES:
             raise ValueError(
@@ -115,7 +116,10 @@ class Chips(Extra):
             )
         if refusal := shaping_of(shaped(self.source, formula)).refusal:
             raise ValueError(refusal)
-        return link.write_formula(formula) | dict.fromkeys(self.also)
+        return self._written(formula)
+
+    def _written(self, formula: Formula) -> Changes:
+        return link.write_formula(formula) | ({self.in_place_of: None} if self.in_place_of else {})
 
     def _after(self, action: str, column: int, value: Any) -> Formula:
         formula, factor = self.formula, self.factor(column)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from linreg_app.datasets.dataset import Variable
 from linreg_app.datasets.problem import Problem, levels_in
@@ -12,6 +13,7 @@ from linreg_app.stage.chart import (
     BLUE,
     GREEN,
     GREY,
+    OLIVE,
     ORANGE,
     PURPLE,
     RED,
@@ -47,7 +49,12 @@ class Plane:
 
 def plane(problem: Problem) -> Plane | None:
     features = distinct([column.features for column in problem.columns])
-    present = levels_in(problem.dataset, problem.train_rows)
+    present = dict(levels_in(problem.dataset, problem.train_rows))
+    # Beside one other feature, one that is only ever 0 or 1 makes two groups.
+    for feature in features if len(features) == 2 else ():
+        values = problem.dataset.variables[feature].values
+        if present.keys().isdisjoint(features) and np.isin(values, (0, 1)).all():
+            present[feature] = {value: f"{feature.name} = {value}" for value in (0, 1)}
     numeric = [feature for feature in features if feature not in present]
     category = next((feature for feature in features if feature in present), None)
     levels = dict(present[category]) if category else {}
@@ -95,7 +102,8 @@ def _curves(result: Result, flat: Plane, new_row: Matrix | None) -> Chart:
     has_origin = result.through_origin and flat.x in problem.columns
     places = np.linspace(min(reach + [0] * has_origin), max(reach + [0] * has_origin), N_PLACES)
 
-    traces, heights = _points(problem, flat, x, *rows), [target.values]
+    traces = _points(problem, flat, x, *rows)
+    heights: list[Vector] = [target.values]
     if (sigma := problem.dataset.uncertainty) is not None:
         heights += [target.values - sigma, target.values + sigma]
     fits = []
@@ -115,13 +123,14 @@ def _curves(result: Result, flat: Plane, new_row: Matrix | None) -> Chart:
     for along, found, (colour, _, dash) in fits:
         in_front.append(line("", along, y_axis.near(found.predicted), colour, dash))
         if np.isfinite(found.of_mean).all():
-            behind.append(_band(along, y_axis.near(found.of_mean), colour))
+            low, high = y_axis.near(found.of_mean)
+            behind.append(_filled("", np.r_[along, along[::-1]], np.r_[low, high[::-1]], colour))
             low, high = y_axis.near(found.of_new_row)
             edges = np.r_[along, np.nan, along], np.r_[low, np.nan, high]
             behind.append(line("", *edges, colour, "dot", 1.5))
     if behind:
         colour = GREY if flat.levels else RED
-        in_front.append(legend_only(line("95% band of the mean", [], [], _pale(colour), width=9)))
+        in_front.append(legend_only(_filled("95% band of the mean", [], [], colour)))
         in_front.append(legend_only(line("of a new row", [], [], colour, "dot", 1.5)))
     if new_row is not None:
         in_front += _marker(result, reach[-1], new_row)
@@ -178,19 +187,15 @@ def _points(
     return traces
 
 
-def _pale(colour: str) -> str:
+def _filled(name: str, x: ArrayLike, y: ArrayLike, colour: str) -> Trace:
     red, green, blue = bytes.fromhex(colour[1:])
-    return f"rgba({red},{green},{blue},0.25)"
-
-
-def _band(x: Vector, ends: Matrix, colour: str) -> Trace:
-    outline = line("", np.r_[x, x[::-1]], np.r_[ends[0], ends[1, ::-1]], colour, width=0)
-    return outline | {"fill": "toself", "fillcolor": _pale(colour), "hoverinfo": "skip"}
+    fill = {"fill": "toself", "fillcolor": f"rgba({red},{green},{blue},0.25)", "hoverinfo": "skip"}
+    return line(name, x, y, colour, width=0) | fill
 
 
 def _marker(result: Result, x: float, new_row: Matrix) -> list[Trace]:
     found = result.intervals(new_row)
     return [
-        line("", [x, x], found.of_new_row[:, 0], PURPLE, width=4),
-        points("Prediction", [x], found.predicted, PURPLE, "star", 18),
+        line("", [x, x], found.of_new_row[:, 0], OLIVE, width=4),
+        points("Prediction", [x], found.predicted, OLIVE, "x", 16),
     ]

@@ -20,10 +20,10 @@ def p_value(p: float) -> str:
     return NOTHING if math.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def with_error(value: float, error: float, digits: int = 4) -> str:
+def with_error(value: float, error: float, digits: int) -> str:
     """Both to the same decimal place: the error's second digit, or the value's `digits`-th."""
     if not error > 0:
-        return number(value, digits)
+        return number(value, digits + 1)
     first, of_error = (math.floor(math.log10(size)) for size in (max(abs(value), error), error))
     places = max(1 - of_error, digits - 1 - first)
     if places > 9 or first > 9:
@@ -38,7 +38,7 @@ def equation(result: Result) -> str:
     for each in result.estimates[: 1 + MOST_WRITTEN_TERMS]:
         times = "" if each.column is None else f"\u00a0×\u00a0{each.name}"
         if problem.has_line and each.error > 0:
-            parts.append(f"+ ({with_error(each.value, each.error, digits)}){times}")
+            parts.append(f"+ ({with_error(each.value, each.error, digits - 1)}){times}")
         else:
             parts.append(
                 f"{'−' if each.value < 0 else '+'} {number(abs(each.value), digits)}{times}"
@@ -62,7 +62,7 @@ def meaning(result: Result, estimate: Estimate) -> str:
         if isinstance(column.right, Level):
             return f"{step}, in {column.right.level}"
         return f"{step}, and that {_step(result, column.right)}"
-    step = _step(result, column)
+    step = f"than {column.reference}" if isinstance(column, Level) else _step(result, column)
     if isinstance(column, Transformed) and column.transform is LOG:
         factor, step = (1.01, "for 1% more") if _is_log(result) else (2, "for twice the")
         weight, step = weight * math.log(factor), f"{step} {column.base.name}"

@@ -28,14 +28,14 @@ def in_words(result: Result, most: int = MOST_ROWS) -> Grid:
     rows = [
         [
             each.name,
-            with_error(each.value, each.error, digits).replace(" ", "\u00a0"),
+            with_error(each.value, each.error, digits - 1).replace(" ", "\u00a0"),
             p_value(each.p).replace(" ", "\u00a0"),
             meaning(result, each),
         ]
         for each in result.estimates[:most]
     ]
     title = "Weights" if result.problem.has_line else "Weights, each with the others held still"
-    header = ["", "estimate ± error", "p", f"The prediction of {target.name} is"]
+    header = ["", "estimate\u00a0±\u00a0error", "p", f"The prediction of {target.name} is"]
     return Grid(_titled(result, title, most), header, rows)
 
 

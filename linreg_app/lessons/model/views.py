@@ -1,7 +1,6 @@
 """What each tab of Your model shows. A case study is made of the same."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -21,8 +20,8 @@ from linreg_app.views import compare, data
 from linreg_app.views.captions import caption
 
 
-def start(result: Result, also: Sequence[Setting[Any]] = ()) -> Stage:
-    """All that the tabs share. The chips clear the settings in `also`."""
+def start(result: Result, in_place_of: Setting[Any] | None = None) -> Stage:
+    """All that the tabs share. See `Chips` for `in_place_of`."""
     problem, shaping, model = result.problem, result.shaping, result.model
     facts: dict[str, float | str] = {
         "r2": model.training_r2,
@@ -36,7 +35,7 @@ def start(result: Result, also: Sequence[Setting[Any]] = ()) -> Stage:
     return Stage(
         caption(problem),
         words.fit(result),
-        extras=[Chips(shaping.source, shaping.formula, result.through_origin, also)],
+        extras=[Chips(shaping.source, shaping.formula, result.through_origin, in_place_of)],
         model=model,
         report=lambda: report(result),
         facts=facts,
@@ -64,7 +63,7 @@ def weights(stage: Stage, result: Result) -> Stage:
         form,
         asks="What does each weight say, and how sure is it?",
         panels=[charts.intervals(result), tables.in_words(result)],
-        main_share=0.55,
+        main_share=0.5,
         verdict=words.weights(result),
     )
 
@@ -98,19 +97,21 @@ def checked(stage: Stage, result: Result) -> Stage:
         stage,
         Form(readouts=readouts, buttons=buttons),
         asks="Can this fit be trusted?",
-        panels=_check_charts(result),
+        panels=_check_charts(result)[:3],
         verdict=words.checked(result),
     )
 
 
 def _check_charts(result: Result) -> list[Chart]:
-    """The residuals are also drawn in time when that matters, and first if it matters most."""
+    """A screen has room for the first three. They start with the one that shows most."""
     drawn = [charts.against_predictions(result)]
     if checks.can_check(result.fit):
         drawn += [charts.quantiles(result), charts.influence(result)]
     order = checks.time_order(result.problem)
     if order is not None and any(each.kind == "time" for each in result.findings):
-        drawn.insert(result.findings[0].kind != "time", charts.in_time(result, order))
+        drawn.append(charts.in_time(result, order))
+        if result.findings[0].kind == "time":
+            drawn[0], drawn[-1] = drawn[-1], drawn[0]
     return drawn
 
 
