@@ -36,7 +36,7 @@ def build(settings: Settings, plain: Problem) -> Stage:
     new_draw = Button("New draw", lambda: {link.SEED: randint(0, int(link.SEED.high))})
     stage = Stage(
         words.about(study),
-        words.one_sample(scored, degree),
+        words.one_sample(study, scored),
         asks="How flexible should the curve be?",
         sliders=[slider] if len(study.degrees) > 1 else [],
         lists=lists,

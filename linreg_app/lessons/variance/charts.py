@@ -233,19 +233,25 @@ def one_fold(study: Study, scheme: Scheme, fold: HeldOut, number_of_fold: int) -
     )
     held = fold.validation[sample(len(fold.validation), data.MOST_MOVING_POINTS)]
     keys = points("Training", [], [], BLUE), points("Held out", [], [], ORANGE, "diamond-open")
-    return _with_fit(
-        replace(chart, traces=[*map(legend_only, keys), *chart.traces]),
-        study,
-        fold.weights[study.degree - 1, : study.degree + 1],
+    weights = fold.weights[study.degree - 1, : study.degree + 1]
+    marks = [
         _fitted_rows(X[fold.train, 0], y[fold.train]),
         Mark("diamonds", X[held, 0], y[held], ORANGE, 8 if len(held) <= 20 else 4.5),
-    )
+    ]
+    if scheme.leaves_one_out:
+        # A single row would be lost among the others, so its residual is drawn.
+        ends = np.r_[y[held], chart.y.near(study.curve(weights, X[held, 0]))]
+        marks.append(Mark("line", X[held, 0].repeat(2), ends, ORANGE, 4))
+    chart = replace(chart, traces=[*map(legend_only, keys), *chart.traces])
+    return _with_fit(chart, study, weights, *marks)
 
 
 def cross_validated(study: Study, result: Validated) -> Chart:
     errors, degrees = result.errors, study.degrees
     low, high = errors - result.standard_errors, errors + result.standard_errors
-    y = Axis.around(ERROR, max(low[result.best - 1], 0), high[0], result.limit, margin=0.3)
+    # The line, the best and the next degree up are in view, unless that one has run wild.
+    beyond = min(errors[result.best - 1 : result.best + 1].max(), 3 * result.limit)
+    y = Axis.around(ERROR, low[result.best - 1], high[0], result.limit, beyond, margin=0.3)
     y = replace(y, low=max(y.low, -0.03 * y.high))
     in_view = errors <= y.high
     bars = y.near(np.column_stack([low, high, np.full(len(low), np.nan)])[in_view]).ravel()

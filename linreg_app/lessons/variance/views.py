@@ -44,7 +44,7 @@ def many_samples(stage: Stage, study: Study) -> Stage:
             "bias2": float(many.parts.bias2[at]),
             "expected_error": float(many.parts.expected[at]),
         }
-    asks = "How different would the fit be on another sample?"
+    asks = "How would another sample change the fit?"
     verdict = words.many_samples(study, many, errors.by_degree(study.powers).train[0])
     fits, beside = charts.many_fits(study, many), charts.stacked(study, many)
     if study.degree == 1:
@@ -82,6 +82,7 @@ def in_folds(stage: Stage, study: Study) -> Stage:
             charts.cross_validated(study, result),
         ],
         sliders=[*stage.sliders, Slider("Fold", FOLD, number, numbers, bounded=True)],
+        main_panel=1,
         lists=[*stage.lists, schemes],
         buttons=[seal.all_rows_switch(study)] if study.can_seal else [],
         extras=[Strip(stretches)],
@@ -108,6 +109,7 @@ def more_rows(stage: Stage, study: Study) -> Stage:
         asks="Would more rows help?",
         verdict=words.more_rows(curve, study.degree, at),
         panels=[charts.some_rows(larger, curve, at), charts.learning_curve(larger, curve, at)],
+        main_panel=1,
         sliders=[slider, *stage.sliders] if len(curve.sizes) > 1 else stage.sliders,
         facts={**stage.facts, "rows": curve.sizes[at]},
     )
@@ -124,7 +126,7 @@ def test_set(stage: Stage, study: Study) -> Stage:
     ]
     stage = replace(
         stage,
-        asks="How good is your choice on rows that had no say in it?",
+        asks="How good is your choice on unseen rows?",
         panels=[charts.fit(study, scored, tested), charts.by_degree(study, scored, tested)],
         extras=[Strip(stretches)],
     )

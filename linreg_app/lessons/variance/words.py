@@ -58,14 +58,17 @@ def status(errors: Errors, degree: int) -> str:
     return "unlucky" if is_worse_than(errors.validation[:degree].min()) else "underfitting"
 
 
-def one_sample(errors: Errors, degree: int) -> Verdict:
+def one_sample(study: Study, errors: Errors) -> Verdict:
+    degree = study.degree
     claim, tone = STATUSES[status(errors, degree)]
     train, validation = short(errors.train[degree - 1]), short(errors.validation[degree - 1])
     return Verdict(
         f"{claim} The error is {train} in training and {validation} in validation.",
         tone,
         f"Validation error is lowest, {short(errors.validation.min())}, at degree {errors.best}. "
-        "Each error is the mean of the squared residuals.",
+        "Each error is the mean of the squared residuals."
+        + " The validation rows come later, so a drift in time counts as error."
+        * study.in_time,
     )
 
 
@@ -122,8 +125,8 @@ def slopes(study: Study, errors: SlopeErrors) -> Verdict:
 
 def folds_question(scheme: Scheme) -> str:
     if scheme.forward:
-        return "Which degree best predicts later rows from earlier ones?"
-    return "Which degree wins when the rows take turns at being held out?"
+        return "Which degree best predicts later rows?"
+    return "Which degree best predicts held-out rows?"
 
 
 def folds(study: Study, scheme: Scheme, result: Validated) -> Verdict:
