@@ -90,8 +90,9 @@ def many_samples(study: Study, samples: Samples, line_error: float) -> Verdict:
     variance = samples.variance[at]
     if parts is None:
         against_line = f", against {short(samples.variance[0])} for a line" if at else ""
+        scatter = f"The fits scatter, with a variance of {short(variance)}{against_line}."
         return Verdict(
-            f"The fits scatter, with a variance of {short(variance)}{against_line}.",
+            scatter if variance else "All the fits are the same: their variance is 0.",
             more=f"{_how_sampled(study)} Bias cannot be measured without a known truth.",
         )
     bias2, expected = parts.bias2[at], parts.expected[at]
