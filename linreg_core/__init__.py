@@ -16,12 +16,13 @@ from .descent import (
 from .estimators import GradientDescentRegressor, Lasso, LassoCV, LinearRegression, Ridge, RidgeCV
 from .features import Scaling, fit_scaling, one_hot, polynomial, seasonal
 from .inference import Inference, infer
-from .lasso import LassoKnots, LassoPath, alpha_max, lasso_knots, lasso_path
+from .lasso import LassoKnots, LassoPath, alpha_max, lasso_knots, lasso_knots_in_steps, lasso_path
 from .least_absolute import LeastAbsoluteFit, least_absolute
 from .least_squares import LeastSquaresFit, least_squares, least_squares_by_count
 from .leave_one_out import leave_one_out, leave_one_out_by_count
 from .model import LinearFit, PenaltyPath, forward, loss, loss_gradient, r2_score, rmse, with_ones
 from .ridge import RidgePath, RidgeSVD, ridge_path, ridge_svd
+from .steps import Steps
 from .surface import LossSurface, loss_surface, stability_limit
 from .sweeps import (
     Penalty,
@@ -75,6 +76,7 @@ __all__ = [
     "ScoreCurve",
     "Split",
     "Status",
+    "Steps",
     "Sweep",
     "Trace",
     "Vector",
@@ -88,6 +90,7 @@ __all__ = [
     "forward",
     "infer",
     "lasso_knots",
+    "lasso_knots_in_steps",
     "lasso_path",
     "least_absolute",
     "least_squares",

@@ -1,7 +1,7 @@
 """The array types of the core, and the checks that every input passes."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from numbers import Integral, Real
 from typing import TypeAlias
 
@@ -11,8 +11,6 @@ from numpy.typing import ArrayLike, NDArray
 Matrix: TypeAlias = NDArray[np.floating]
 Vector: TypeAlias = NDArray[np.floating]
 IntVector: TypeAlias = NDArray[np.intp]
-# Is told the fraction of a long job that is done, and may raise to stop it.
-Progress: TypeAlias = Callable[[float], object] | None
 
 EPS = float(np.finfo(np.float64).eps)
 # This many floats stay in the processor's cache while they are worked on.

@@ -17,10 +17,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Matrix, Progress, Vector, as_alphas, as_rows, check_not_negative
+from .arrays import EPS, Matrix, Vector, as_alphas, as_rows, check_not_negative
 from .model import LinearFit, PenaltyPath
-from .numerics.lars import Homotopy, allow_overflow
+from .numerics.lars import Homotopy
 from .numerics.qr import RFactor, r_factor
+from .steps import Steps, finish
 
 # The least alpha that rounding cannot drown, as a share of the correlation that a feature can have.
 FAINTEST_ALPHA = 1e-9
@@ -66,12 +67,15 @@ class LassoKnots:
         return LinearFit(float(path.biases[0]), path.weights[0])
 
 
-def lasso_knots(
-    X: ArrayLike, y: ArrayLike, smallest_alpha: float, progress: Progress = None
-) -> LassoKnots:
+def lasso_knots(X: ArrayLike, y: ArrayLike, smallest_alpha: float) -> LassoKnots:
     """The exact path for every alpha from `smallest_alpha` up. X is (N, p) and y is (N,)."""
+    return finish(lasso_knots_in_steps(X, y, smallest_alpha))
+
+
+def lasso_knots_in_steps(X: ArrayLike, y: ArrayLike, smallest_alpha: float) -> Steps[LassoKnots]:
+    """The same, a knot at a time."""
     check_not_negative(smallest_alpha, "alpha")
-    return find_knots(r_factor(*as_rows(X, y)), float(smallest_alpha), progress)
+    return _follow_alpha(r_factor(*as_rows(X, y)), float(smallest_alpha))
 
 
 def lasso_path(X: ArrayLike, y: ArrayLike, alphas: ArrayLike | None = None) -> LassoPath:
@@ -86,30 +90,27 @@ def alpha_max(X: ArrayLike, y: ArrayLike) -> float:
     return _largest_correlation(r_factor(*as_rows(X, y)))
 
 
-@allow_overflow
-def find_knots(factor: RFactor, smallest_alpha: float, progress: Progress = None) -> LassoKnots:
+def find_knots(factor: RFactor, smallest_alpha: float) -> LassoKnots:
+    return finish(_follow_alpha(factor, smallest_alpha))
+
+
+def _follow_alpha(factor: RFactor, smallest_alpha: float) -> Steps[LassoKnots]:
     """Lower alpha from where the first weight moves. The last knot is at `smallest_alpha`."""
     alphas, weights = [_largest_correlation(factor)], [0 * factor.spread]
     if (way := alphas[0] - smallest_alpha) > 0:
         lasso = Homotopy(factor, factor.z[None, :], smallest_alpha)
         lasso.admit(slice(None), extra_alpha=way)
+        end = min(max(smallest_alpha / alphas[0], FAINTEST_ALPHA), 1 - EPS)
         for share_left in lasso.knots():
             way *= share_left
             alphas.append(min(smallest_alpha + way, alphas[-1]))
             weights.append(lasso.weights())
-            if progress and way:
-                # Knots come about evenly in log alpha.
-                span = math.log(alphas[0] / max(smallest_alpha, FAINTEST_ALPHA * alphas[0]))
-                progress(min(math.log(alphas[0] / alphas[-1]) / span, 1))
-    if progress:
-        progress(1.0)
+            # Knots come about evenly in log alpha.
+            yield math.log(max(alphas[-1] / alphas[0], end)) / math.log(end)
     return LassoKnots(np.array(alphas), np.array(weights), factor.x_mean.copy(), factor.y_mean)
 
 
-@allow_overflow
-def lasso_by_count(
-    factor: RFactor, targets: Matrix, alpha: float, progress: Progress = None
-) -> Matrix:
+def lasso_by_count(factor: RFactor, targets: Matrix, alpha: float) -> Steps[Matrix]:
     """The weights (p, p) with the first feature, the first two, and so on, each from the last.
 
     `targets` holds one for each count, or one for them all.
@@ -127,8 +128,7 @@ def lasso_by_count(
         for _ in lasso.knots():
             pass
         weights[feature] = lasso.weights()
-        if progress:
-            progress(feature / p)
+        yield (feature + 1) / p
     return weights
 
 

@@ -1,6 +1,6 @@
 """Overfitting: R² on training and on validation rows as a model gets 1, 2, … p features."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
@@ -9,7 +9,6 @@ import numpy as np
 from .arrays import (
     IntVector,
     Matrix,
-    Progress,
     Vector,
     as_rows,
     as_vector,
@@ -22,6 +21,7 @@ from .model import check_target_varies
 from .numerics.qr import RFactor, r_factor
 from .numerics.rank import find_rank
 from .ridge import ridge_by_count
+from .steps import Steps, finish
 from .validation import Split
 
 Penalty: TypeAlias = Literal["lasso", "ridge"]
@@ -57,10 +57,12 @@ class Sweep:
     validation: RFactor
     true_weights: Vector | None
 
-    def scores(
-        self, alpha: float = 0.0, penalty: Penalty = "lasso", progress: Progress = None
-    ) -> ScoreCurve:
+    def scores(self, alpha: float = 0.0, penalty: Penalty = "lasso") -> ScoreCurve:
         """R² at each count of features, with a penalty or, at alpha 0, for least squares."""
+        return finish(self.scores_in_steps(alpha, penalty))
+
+    def scores_in_steps(self, alpha: float = 0.0, penalty: Penalty = "lasso") -> Steps[ScoreCurve]:
+        """The same, with the Lasso a count at a time."""
         check_not_negative(alpha, "alpha")
         check_choice(penalty, "penalty", get_args(Penalty))
         counts = np.arange(1, len(self.train.spread) + 1)
@@ -73,9 +75,7 @@ class Sweep:
         elif penalty == "ridge":
             weights = ridge_by_count(self.train, targets, float(alpha))
         else:
-            weights = lasso_by_count(self.train, targets, float(alpha), progress)
-        if progress:
-            progress(1.0)
+            weights = yield from lasso_by_count(self.train, targets, float(alpha))
         # Putting the later features' part in the model is the same as taking it from y.
         weights += later
 
@@ -117,7 +117,7 @@ def score_vs_features(split: Split, alpha: float = 0.0, penalty: Penalty = "lass
 def score_bands(
     sweeps: Sequence[Sweep],
     alpha: float,
-    progress: Progress = None,
+    progress: Callable[[float], object] | None = None,
     penalty: Penalty = "lasso",
 ) -> ScoreBands:
     """The spread of the scores over many draws. `progress` is told the fraction done."""

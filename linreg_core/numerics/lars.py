@@ -30,7 +30,11 @@ TOLERANCE = 1e-9
 NEAR_REPEAT = 1e-4
 # Stands in for a slack of zero in a division, which may then well come out infinite.
 TINY = 1e-300
-allow_overflow = np.errstate(over="ignore")
+
+
+@np.errstate(over="ignore")
+def _ratios(values: Vector, slacks: Vector, floors: Vector | float) -> Vector:
+    return values / np.maximum(slacks, floors)
 
 
 class Homotopy:
@@ -41,7 +45,11 @@ class Homotopy:
 
     def __init__(self, factor: RFactor, targets: Matrix, alpha: float) -> None:
         p = self.p = len(factor.spread)
-        self.factor, self.alpha, self.qr = factor, alpha, UpdatedQR(factor, targets)
+        # Target i is mix[i] @ carried. With many targets, unit vectors are fewer to reflect.
+        units: Matrix = np.eye(min(targets.shape) or len(targets))
+        self.mix: Matrix
+        self.mix, carried = (units, targets) if len(units) == len(targets) else (targets, units)
+        self.factor, self.alpha, self.qr = factor, alpha, UpdatedQR(factor, carried)
         # A column that brings more than this is surely new, which saves working out its noise.
         self.surely_new = NEAR_REPEAT * factor.spread + factor.rounding / NEAR_REPEAT
         tolerance = TOLERANCE * alpha + 16 * EPS * math.sqrt(factor.z @ factor.z) * factor.spread
@@ -73,8 +81,8 @@ class Homotopy:
         # With correlations of alpha, a top row's fit is short of z by alpha times its sum in W.
         self.to_fit = np.zeros(qr.rows.shape[1])
         self.to_fit[self.p : self.p + len(qr.features)] = -self.alpha
-        self.to_fit[self.p + len(qr.features) + target] = 1
-        fit, residuals = qr.rows[:r].dot(self.to_fit), qr.targets[:, target].copy()
+        self.to_fit[self.p + len(qr.features) :] = self.mix[target]
+        fit, residuals = qr.rows[:r].dot(self.to_fit), qr.targets @ self.mix[target]
         residuals[:r] -= fit
         correlations = residuals @ qr.R
         slacks = [self.limits + correlations, self.limits - correlations, fit @ qr.W[:r]]
@@ -86,7 +94,7 @@ class Homotopy:
         # Real problems have a few knots for each feature. The bound only rules out a hang.
         for _ in range(1000 * len(slacks)):
             # The slack with the most negative ratio reaches zero first.
-            ratios = ahead / np.maximum(slacks, self.floors)
+            ratios = _ratios(ahead, slacks, self.floors)
             first = int(ratios.argmin())
             if ratios[first] >= 0:
                 slacks[:] = ahead
@@ -138,7 +146,7 @@ class Homotopy:
         column's excess correlation was only rounding, and the answer is None.
         """
         while coefficients.sum() > 1 + TOLERANCE:
-            slot = int((coefficients / np.maximum(self.slot_weights, TINY)).argmax())
+            slot = int(_ratios(coefficients, self.slot_weights, TINY).argmax())
             # Were the coefficient only noise, the others could still make the new column.
             if coefficients[slot] > noise * np.linalg.norm(self.qr.W[:, slot]):
                 amount = max(self.slot_weights.item(slot), 0.0) / coefficients.item(slot)

@@ -10,17 +10,17 @@ from ..arrays import EPS, Matrix, Vector, lengths
 from .minimum_norm import RowSpace
 from .rank import Columns
 
-# Up to this ratio between the sizes of the columns, LAPACK keeps enough digits.
-SAFE_RATIO = 1e6
+# Up to this ratio between singular values, LAPACK keeps enough digits of the smallest.
+SAFE_RATIO = 1e8
 
 
 def svd(columns: Columns) -> tuple[Matrix, Vector, Matrix]:
     """U (r, r), the singular values (r,) and Vᵀ (r, p) of the r rows of R that are not noise."""
     R = columns.R[: len(columns.independent)]
-    sizes = lengths(R.T)
-    if sizes.max(initial=0) <= SAFE_RATIO * sizes[sizes > 0].min(initial=np.inf):
-        U, singular_values, Vt = np.linalg.svd(R, full_matrices=False)
-        return U, singular_values, Vt * (sizes > 0)
+    U, singular_values, Vt = np.linalg.svd(R, full_matrices=False)
+    if (singular_values * SAFE_RATIO > singular_values[:1]).all():
+        # A constant column's weight is to be exactly 0.
+        return U, singular_values, Vt * R.any(axis=0)
     Vt = RowSpace(columns.independent, columns.dependent, columns.coefficients).basis()
     return _jacobi(Vt @ R.T, Vt)
 

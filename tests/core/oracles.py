@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from linreg_core import fit_scaling, polynomial, seasonal
 from linreg_core.lasso import lasso_by_count
 from linreg_core.numerics.qr import r_factor
+from linreg_core.steps import finish
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -56,7 +57,7 @@ def optimality_gap(X, y, bias, weights, alpha):
 def worst_gap_by_count(X, y, alpha):
     """The largest optimality gap among the fits of a Lasso sweep, which shows only its scores."""
     factor = r_factor(X, y)
-    fits = lasso_by_count(factor, factor.z[None, :], alpha)
+    fits = finish(lasso_by_count(factor, factor.z[None, :], alpha))
     assert not np.triu(fits, 1).any()
     return max(
         optimality_gap(X[:, :count], y, factor.bias_for(weights), weights[:count], alpha)

@@ -140,15 +140,17 @@ def test_bands_are_percentiles_of_the_draws_and_report_progress():
     assert_allclose(reported, np.arange(1, 12) / 11)
 
 
-def test_a_long_lasso_reports_rising_progress():
-    split = core.make_linear_data(20, 20, 15, 0.2, seed=0)
-    for job in (
-        lambda tell: core.lasso_knots(split.X_train, split.y_train, 0, tell),
-        lambda tell: core.prepare_sweep(split).scores(0.01, progress=tell),
+def test_a_long_lasso_goes_in_steps_that_leave_numpys_warnings_alone():
+    split, settings = core.make_linear_data(20, 20, 15, 0.2, seed=0), np.geterr()
+    for steps in (
+        core.lasso_knots_in_steps(split.X_train, split.y_train, 0),
+        core.prepare_sweep(split).scores_in_steps(0.01),
     ):
-        job((reported := []).append)
-        assert len(reported) > 15 and reported == sorted(reported)
-        assert 0 <= reported[0] < 0.1 and reported[-1] == 1
+        done = [next(steps)]
+        assert np.geterr() == settings
+        done += steps
+        assert len(done) >= 15 and done == sorted(done)
+        assert 0 <= done[0] < 0.1 and done[-1] == 1
 
 
 def test_threads_can_share_a_sweep():
