@@ -85,8 +85,10 @@ def forget_old_widgets() -> None:
     """Streamlit keeps the callback of every widget that it ever drew, with its data."""
     run = _this_run()
     widgets = run.session_state._state._new_widget_state
+    drawn = run.shared.widget_ids_this_run.snapshot()
     for old in widgets.widget_metadata.keys() - widgets.states.keys():
-        if old not in run.shared.widget_ids_this_run:
+        # A component's events have an id of their own, with the component's inside it.
+        if not any(widget in old for widget in drawn):
             widgets.widget_metadata.pop(old, None)
 
 
