@@ -60,9 +60,9 @@ with st.container():
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
             report.headline(own)
-            if st.button("Next: fit a line", type="primary"):
+            if st.button("Next: your model", type="primary"):
                 state.update({link.DATA: source})
-                st.switch_page(ROOT / "pages" / "fit.py")
+                st.switch_page(ROOT / "pages" / "model.py")
     report.doubts(own)
 
 choice, picture = st.columns([2, 3], gap="medium")

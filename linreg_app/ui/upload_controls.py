@@ -123,6 +123,8 @@ def override(own: OwnTable, decision: Decision, control: str, **look: Any) -> No
         return
     label, usual = CHOICES.get(option, (option.replace("_", " ").capitalize(), {}))
     names = {decision.value: decision.label, **decision.readings, **usual}
+    if option in WHICH_TABLE:
+        names = {name: str(name) for name in names}
     st.selectbox(
         label, list(dict.fromkeys([*usual, *names])), format_func=names.__getitem__, **look
     )

@@ -34,7 +34,7 @@ def shown(student):
 
 
 def exact_line(student):
-    student.press("Next: fit a line").press("Reveal the exact line")
+    student.go_to("Fit a line").press("Reveal the exact line")
     return student.verdict
 
 
@@ -51,7 +51,7 @@ def test_the_raw_scripps_file_gives_its_802_months(here, shared_data):
         "Read -99.99 as missing in “CO2” (14 rows)",
     ):
         shown(here).to_contain_text(sentence)
-    expect(here.page.get_by_role("button", name="Next: fit a line")).to_be_in_viewport(ratio=1)
+    expect(here.page.get_by_role("button", name="Next: your model")).to_be_in_viewport(ratio=1)
     assert "802" in here.go_to("Fit a line").caption
 
 
@@ -81,7 +81,7 @@ def test_the_upload_and_the_choices_survive_reruns_and_other_pages(here):
 
 def test_a_failed_upload_leaves_the_previous_data(here):
     upload(upload(here, LINE), b"%PDF-1.4 ...", "essay.pdf")
-    shown(here).to_contain_text("essay.pdf was not used. This is a document")
+    shown(here).to_contain_text("essay.pdf was not used. This is a PDF document")
     shown(here).to_contain_text("mine.csv is ready")
     assert "y = 1 + 2" in exact_line(here)
 
@@ -101,7 +101,7 @@ def test_a_doubt_is_named_and_the_other_reading_is_one_click_away(here):
 
 def test_a_change_to_the_reading_can_be_undone(here):
     upload(here, "x,y / 1,3 / 2,-999 / 3,7 / 4,9")
-    shown(choose(here, "Meaning", "A real value")).to_contain_text("4 rows used")
+    shown(choose(here, "Meaning", "Keep as a value")).to_contain_text("4 rows used")
     shown(here.press("Undo my changes")).to_contain_text("3 rows used")
     here.press("Share")
     expect(here.page.get_by_role("dialog")).to_contain_text("cannot travel with a link")
@@ -261,10 +261,12 @@ def test_a_sample_opens_on_its_target_its_plot_and_a_next_button_that_nothing_co
     expect(here.page.locator(".figure .point")).to_have_count(342)
     expect(here.page.locator(".figure")).to_be_in_viewport(ratio=1)
     expect(here.page.get_by_role("combobox", name="Target")).to_be_in_viewport(ratio=1)
-    button = here.page.get_by_role("button", name="Next: fit a line").bounding_box()
+    button = here.page.get_by_role("button", name="Next: your model").bounding_box()
     toolbar = here.page.get_by_test_id("stElementToolbar").bounding_box()
     assert toolbar["y"] > button["y"] + button["height"]
-    shown(here.go_to("Fit a line")).to_contain_text("Kristen Gorman")
+    here.press("Next: your model")
+    expect(here.page.get_by_role("heading", level=1)).to_have_text("Your model")
+    shown(here).to_contain_text("Kristen Gorman")
 
 
 def test_a_full_server_refuses_until_a_student_has_left(new_student):
