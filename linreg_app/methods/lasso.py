@@ -30,7 +30,7 @@ class Lasso(Solver):
         return "penalised loss", model.training_loss / 2 + self.alpha * float(size)
 
     def peer(self) -> Peer:
-        return Peer("Lasso", {"alpha": self.alpha})
+        return Peer("Lasso", {"alpha": self.alpha, "tol": 1e-12})
 
     def penalty(self) -> dict[str, Any]:
         return {"alpha": self.alpha}

@@ -3,9 +3,12 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from time import thread_time
+from typing import Any
 
 import numpy as np
 
+from linreg_app import progress
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
 from linreg_app.methods.method import Method, Model
@@ -13,9 +16,12 @@ from linreg_app.notation import number
 from linreg_app.stage import Stage, Verdict, View
 from linreg_app.stage.tabs import Result
 from linreg_app.views import weights
-from linreg_core import Vector
+from linreg_core import Matrix, Vector
 
 LABEL = "Compare with scikit-learn"
+# An iterative peer gets this much processor time, in stretches of about so many multiplications.
+MOST_SECONDS = 2.0
+STRETCH_PRODUCTS = 50_000_000
 
 # The page says when scikit-learn stops short, so the server's log need not.
 warnings.filterwarnings("ignore", "Objective did not converge", module="sklearn")
@@ -26,7 +32,8 @@ def beside_peer(stage: Stage, ours: Model) -> Stage:
     title = f"Our weights beside those of scikit-learn's {ours.method.peer()}"
     columns = {"Ours": ours.weights, "scikit-learn": theirs.weights}
     table = weights.table(ours.problem, title, columns, digits=8)
-    return replace(stage, panels=[table], verdict=_verdict(ours, theirs), model=ours, main_panel=0)
+    asks, verdict = "Does scikit-learn find the same weights?", _verdict(ours, theirs)
+    return replace(stage, asks=asks, panels=[table], verdict=verdict, model=ours, main_panel=0)
 
 
 def view(model_of: Callable[[Result], Model]) -> View[Result]:
@@ -40,24 +47,42 @@ def _peer_weights(problem: Problem, scaling: str, method: Method) -> Vector:
     from sklearn import linear_model
 
     split, peer = cached.scaled(problem, scaling), method.peer()
-    fit = getattr(linear_model, peer.name)(**peer.arguments).fit(split.X_train, split.y_train)
+    fit = getattr(linear_model, peer.name)(**peer.arguments)
+    if isinstance(fit, linear_model.ElasticNet):
+        _converge(fit, split.X_train, split.y_train)
+    else:
+        fit.fit(split.X_train, split.y_train)
     return cached.scaling(problem, scaling).to_original(np.r_[fit.intercept_, fit.coef_])
 
 
+def _converge(estimator: Any, X: Matrix, y: Vector) -> None:
+    """Coordinate descent, a stretch at a time, until it meets its tolerance or its time is up."""
+    n_rows, n_columns = X.shape
+    rounds = max(STRETCH_PRODUCTS // (n_columns * (min(n_rows, n_columns) + 20)), 20)
+    estimator.set_params(warm_start=True, max_iter=rounds, precompute=n_rows > 2 * n_columns)
+    text, start = "Running scikit-learn…", thread_time()
+    while estimator.fit(X, y).n_iter_ >= rounds and thread_time() - start < MOST_SECONDS:
+        progress.report(min((thread_time() - start) / MOST_SECONDS, 1), text)
+    progress.report(1, text)
+
+
 def _verdict(ours: Model, theirs: Model) -> Verdict:
+    """Green only if every weight agrees. Otherwise the objective says which of the two is right."""
     gap = float(np.abs(ours.weights - theirs.weights).max())
     differ = f"the largest difference in a weight is {number(gap, 2)}"
     if gap <= 1e-6 * np.abs(ours.weights).max():
         return Verdict(f"The two agree: {differ}.", "good")
     method, problem = ours.method, ours.problem
     (goal, mine), (_, peers) = method.objective(ours), method.objective(theirs)
-    tied = abs(mine - peers) <= 1e-9 * np.var(problem.split.y_train)
+    tied = abs(mine - peers) <= 1e-9 * (np.var(problem.split.y_train) + min(mine, peers))
     if tied and cached.exact(problem).rank < len(problem.columns):
-        cause = "More than one set of weights is best here"
+        cause = "More than one set of weights fits equally well here"
     elif mine > peers and method.shortfall(ours):
         cause = method.shortfall(ours)
-    elif tied or mine > peers:
+    elif tied:
         cause = "The two fit equally well"
+    elif mine > peers:
+        cause = "scikit-learn gets nearer to the minimum"
     else:
         cause = "scikit-learn stops short of the minimum"
     values = f"our {goal} is {number(mine, 8)} and theirs is {number(peers, 8)}"

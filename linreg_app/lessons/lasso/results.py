@@ -44,9 +44,9 @@ def fit(settings: Settings, setup: Setup) -> Fit:
         Lasso(alpha).fit(problem, kind),
         alpha,
         best_alpha,
-        setup.scores(kind, Lasso(alpha)),
-        setup.scores(kind, LeastSquares()),
-        {other: setup.scores(kind, Lasso(other)) for other in settings.get(ALPHAS, ())},
+        setup.scores(kind, [Lasso(alpha)])[0],
+        setup.scores(kind, [LeastSquares()])[0],
+        {other: setup.scores(kind, [Lasso(other)])[0] for other in settings.get(ALPHAS, ())},
     )
 
 

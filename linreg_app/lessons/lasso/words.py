@@ -3,15 +3,15 @@
 import numpy as np
 
 from linreg_app.lessons.lasso.results import Fit
-from linreg_app.lessons.overfitting.words import CLEAR_DIFFERENCE
+from linreg_app.lessons.overfitting.words import is_better
 from linreg_app.notation import counted, score
 from linreg_app.stage import Verdict
 
 
 def verdict(fit: Fit) -> Verdict:
     model, scores, plain = fit.model, fit.scores, fit.plain
-    weights, gain = model.weights[1:], scores.validation[-1] - plain.validation[-1]
-    loses = gain < -CLEAR_DIFFERENCE or scores.validation[-1] < 0
+    weights = model.weights[1:]
+    loses = is_better(plain.validation[-1], scores.validation[-1]) or scores.validation[-1] < 0
     median = "" if scores.band is None else "median "
     runs_wild = fit.setup.has_powers and model.problem.holdout.kind == "time"
     why = " (high powers run wild past the training rows)" if runs_wild and loses else ""

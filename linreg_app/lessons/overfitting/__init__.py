@@ -12,6 +12,8 @@ COUNT = whole("count", 1, 1000)
 DEGREE = whole("degree", 1, MOST_DEGREE)
 SEASONS = flag("seasons")
 DRAWS = flag("draws")
+PAIRS = flag("pairs")
+TRAIN_ROWS = whole("trainrows", 5, 2_000_000)
 
 
 def _usual_draw(settings: Settings) -> SyntheticSpec:
@@ -21,7 +23,7 @@ def _usual_draw(settings: Settings) -> SyntheticSpec:
 
 LESSON = Lesson(
     "Overfitting",
-    (MODE, COUNT, DEGREE, SEASONS, DRAWS),
+    (MODE, COUNT, DEGREE, SEASONS, DRAWS, PAIRS, TRAIN_ROWS),
     DataUse("synthetic", _usual_draw, must_validate=True),
     code=(r2_score, textbook.normal_equation),
 )

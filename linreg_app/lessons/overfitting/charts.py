@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from linreg_app.lessons.overfitting.results import N_DRAWS, Scores
-from linreg_app.notation import counted, score
+from linreg_app.lessons.overfitting.results import Scores
+from linreg_app.notation import counted, score, shortened
 from linreg_app.stage.chart import (
     BLUE,
     GREY,
@@ -12,6 +12,7 @@ from linreg_app.stage.chart import (
     Chart,
     Mark,
     Trace,
+    legend_only,
     line,
 )
 from linreg_app.views.scores import SCORE_AXIS, below_axis
@@ -42,7 +43,7 @@ def against_features(
     if last > n_rows:
         traces = [*traces, line("Features = rows", [n_rows] * 2, [-1, 2], GREY, "longdash", 1)]
     if main.band is not None:
-        title = f"Median of {N_DRAWS} draws, and the middle 80%"
+        title = f"Median of {counted(main.n_draws, 'draw')}, and the middle 80%"
     summary = (
         f"Validation R² peaks at {score(main.validation[peak])} with "
         f"{counted(peak + 1, 'feature')}, and ends at {score(main.validation[-1])} with {last}."
@@ -50,11 +51,13 @@ def against_features(
     return Chart(title, summary, x, SCORE_AXIS, traces, marks)
 
 
-def overfitting(scores: Scores, count: int, n_rows: int) -> Chart:
+def overfitting(scores: Scores, count: int, n_rows: int, added: str) -> Chart:
+    """`added` names the last of the `count` features."""
     traces = [
         *band(scores, ORANGE),
         curve("Training", scores.counts, scores.train, BLUE, "dash", 3),
         curve("Validation", scores.counts, scores.validation, ORANGE, "solid", 3),
+        legend_only(line(f"Just added: {shortened(added)}", [], [], GREY, width=2)),
         *below_axis([(scores.counts, scores.validation)]),
     ]
     chosen = Mark("line", [count, count], [SCORE_AXIS.low, SCORE_AXIS.high], GREY)

@@ -1,7 +1,7 @@
 """Training and validation R² against the number of features."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from linreg_app import progress
 from linreg_app.datasets import builtin, cached
 from linreg_app.datasets.problem import Problem, pose, with_powers
 from linreg_app.methods.method import Solver
-from linreg_core import IntVector, Matrix, Sweep, Vector, prepare_sweep, score_bands
+from linreg_core import IntVector, Matrix, Sweep, Vector, prepare_sweep
 
 N_DRAWS = 30
 
@@ -22,10 +22,11 @@ class Scores:
     train: Vector
     validation: Vector
     band: Matrix | None = None
+    n_draws: int = 1
 
     def first(self, count: int) -> "Scores":
-        band = None if self.band is None else self.band[:, :count]
-        return Scores(self.counts[:count], self.train[:count], self.validation[:count], band)
+        kept = self.counts[:count], self.train[:count], self.validation[:count]
+        return Scores(*kept, None if self.band is None else self.band[:, :count], self.n_draws)
 
 
 def obstacle(problem: Problem) -> str:
@@ -44,34 +45,29 @@ def obstacle(problem: Problem) -> str:
     return ""
 
 
+def redrawn(problem: Problem, draw: int) -> Problem:
+    """Synthetic data with a later seed. Draw 0 is the problem itself, whatever its data."""
+    spec = problem.dataset.synthetic
+    if spec is None or draw == 0:
+        return problem
+    again = pose(builtin.draw(replace(spec, seed=spec.seed + draw)), problem.holdout)
+    return with_powers(again, seasons=False) if again.has_line else again
+
+
 @cached.cached
-def scores(problem: Problem, scaling: str, fresh: bool, method: Solver) -> Scores:
+def scores(problem: Problem, scaling: str, fresh: bool, method: Solver, draw: int = 0) -> Scores:
     """`fresh` poses a new problem at each count."""
-    curve = _sweep(problem, scaling, fresh).scores(**method.penalty())
+    progress.report(0, "Fitting…")
+    curve = _sweep(problem, scaling, fresh, draw).scores(**method.penalty())
     return Scores(curve.n_features, curve.train, curve.validation)
 
 
 @cached.cached
-def median_scores(problem: Problem, fresh: bool, method: Solver) -> Scores:
-    """Over many draws of synthetic data."""
-    report = partial(progress.report, text=f"Fitting {N_DRAWS} draws…")
-    bands = score_bands(_draws(problem, fresh), **method.penalty(), progress=report)
-    return Scores(bands.n_features, bands.train[1], bands.validation[1], bands.validation[::2])
+def _sweep(problem: Problem, scaling: str, fresh: bool, draw: int) -> Sweep:
+    return prepare_sweep(cached.scaled(redrawn(problem, draw), scaling), fresh)
 
 
-@cached.cached
-def _sweep(problem: Problem, scaling: str, fresh: bool) -> Sweep:
-    return prepare_sweep(cached.scaled(problem, scaling), fresh)
-
-
-@cached.cached
-def _draws(problem: Problem, fresh: bool) -> list[Sweep]:
-    spec = problem.dataset.synthetic
-    if spec is None:
-        raise ValueError("Only synthetic data can be drawn again.")
-    sweeps = []
-    for seed in range(spec.seed, spec.seed + N_DRAWS):
-        again = pose(builtin.draw(replace(spec, seed=seed)), problem.holdout)
-        again = with_powers(again, seasons=False) if again.has_line else again
-        sweeps.append(prepare_sweep(again.split, fresh))
-    return sweeps
+def median(draws: Sequence[Scores]) -> Scores:
+    train = np.median([each.train for each in draws], axis=0)
+    validation = np.percentile([each.validation for each in draws], [10, 50, 90], axis=0)
+    return Scores(draws[0].counts, train, validation[1], validation[::2], len(draws))
