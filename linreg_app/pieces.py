@@ -1,35 +1,62 @@
-"""Long work as pieces that are each cached, so that it can be dropped and taken up again."""
+"""Long work that loses nothing when its slice of time ends: cached pieces, and paused solves."""
 
-from collections.abc import Callable, Sequence
-from contextvars import copy_context
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import TypeVar
+from threading import Lock
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from cachetools import LRUCache
 
 from linreg_app import progress
+from linreg_app.datasets.problem import Problem
+from linreg_app.memory import MEGABYTE, ResultCache
 from linreg_app.stage import Stage
+from linreg_core import Steps
 
 T = TypeVar("T")
+MOST_PAUSED_BYTES = 96 * MEGABYTE
+
+# Solves that were stopped part of the way, with their sizes. They go when their dataset does.
+_paused: WeakKeyDictionary[ResultCache, LRUCache[Hashable, tuple[Steps[Any], int]]]
+_paused, _lock = WeakKeyDictionary(), Lock()
 
 
 def in_turn(
     pieces: Sequence[Callable[[], T]], text: str, so_far: Callable[[list[T]], Stage] | None = None
 ) -> list[T]:
-    """Each piece reports its own progress, which is passed on as a share of the whole.
-
-    A piece that is already cached reports nothing, and so nobody hears of work that took no time.
-    """
-    outside, has_reported = copy_context(), False
+    """Each piece is cached and reports its own progress, which becomes a share of the whole."""
     done: list[T] = []
-
-    def pass_on(fraction: float, *_: object) -> None:
-        nonlocal has_reported
-        has_reported = True
-        show = partial(so_far, done.copy()) if so_far and done else None
-        outside.run(progress.report, (len(done) + fraction) / len(pieces), text, show)
-
-    with progress.told_to(pass_on):
+    try:
         for piece in pieces:
             done.append(piece())
-    if has_reported:
-        progress.report(1, text)
+    except progress.Unfinished as piece_so_far:
+        fraction = (len(done) + piece_so_far.fraction) / len(pieces)
+        show = partial(so_far, done) if so_far and done else None
+        raise progress.Unfinished(fraction, text, show) from None
     return done
+
+
+def resumed(problem: Problem, name: Hashable, start: Callable[[], Steps[T]]) -> T:
+    """Run a solve to its end, from wherever it was last stopped. The caller caches the result."""
+    key = problem.dataset.key, problem.key, name
+    with _lock:
+        shelf = _paused.setdefault(
+            problem.dataset.results, LRUCache(MOST_PAUSED_BYTES, lambda entry: entry[1])
+        )
+        paused = shelf.pop(key, None)
+    if paused is None:
+        progress.report(0, "Fitting…")
+    steps: Steps[T] = paused[0] if paused else start()
+    try:
+        while True:
+            progress.report(next(steps), "Fitting…")
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    except progress.Unfinished:
+        # A solve holds a few square tables, each as wide as the data.
+        n_bytes = min(MEGABYTE + 32 * len(problem.columns) ** 2, MOST_PAUSED_BYTES)
+        with _lock:
+            shelf[key] = steps, n_bytes
+        raise

@@ -1,45 +1,96 @@
 """A penalty on the weights gives up some training score for a better validation score."""
 
 from linreg_app.datasets.problem import Problem
-from linreg_app.lessons.lasso import ALPHA, ALPHAS, results, views, words
+from linreg_app.lessons.lasso import (
+    ALPHA,
+    ALPHAS,
+    PENALTY,
+    STANDARDISE,
+    extrapolation,
+    results,
+    views,
+    zeros,
+)
+from linreg_app.lessons.lasso.results import Fit
+from linreg_app.lessons.overfitting import PAIRS, TRAIN_ROWS
 from linreg_app.lessons.overfitting.setup import set_up, stopped
-from linreg_app.methods.lasso import Lasso
-from linreg_app.methods.least_squares import LeastSquares
-from linreg_app.settings import Settings
-from linreg_app.stage import Button, Slider, Stage, Swept, View, open_view, panels
-from linreg_app.stage.controls import log_stops, pins
+from linreg_app.link import VIEW
+from linreg_app.settings import Changes, Settings
+from linreg_app.stage import Button, Option, Slider, Stage, Verdict, View, open_view
+from linreg_app.stage.controls import log_stops
 from linreg_app.ui import show
 from linreg_app.views import compare
 from linreg_app.views.captions import caption
 
 
-def build(settings: Settings, plain: Problem) -> Stage:
-    if stage := stopped(plain):
+def build(settings: Settings, whole: Problem) -> Stage:
+    if stage := stopped(whole):
         return stage
-    setup = set_up(settings, plain)
+    setup = set_up(settings, whole)
     fit, problem = results.fit(settings, setup), setup.problem
 
-    stops = log_stops(*results.slider_range(problem))
-    presets = [Button(f"{each:g}", {ALPHA: each}, each == fit.alpha) for each in results.PRESETS]
+    presets = () if setup.is_real else results.PRESETS[type(fit.method)]
+    smallest, largest = fit.method.alpha_range(problem, fit.model.scaling)
+    stops = log_stops(min([smallest, *presets]), largest)
     stage = Stage(
         caption(problem, f"{fit.model.scaling} features", setup.description),
-        words.verdict(fit),
-        sliders=[Slider("Lasso alpha", ALPHA, fit.alpha, stops)],
-        buttons=[*presets, *setup.buttons, *pins(ALPHAS, fit.alpha, settings)],
-        side_bar=setup.side_bar,
+        Verdict(""),
+        asks="Can a price on large weights make better predictions?",
+        notes=notes(fit),
+        sliders=[Slider(f"{fit.method.name} alpha", ALPHA, fit.alpha, stops)],
+        buttons=buttons(fit, presets),
+        side_bar={**setup.side_bar, "Rows and features": options(fit)},
         model=fit.model,
-        swept=Swept(problem, setup.fresh, len(problem.columns), [Lasso(fit.alpha), LeastSquares()]),
+        facts={
+            "penalty": fit.method.name.lower(),
+            "alpha": fit.alpha,
+            "n_zero": int((fit.model.weights[1:] == 0).sum()),
+            "n_kept": int((fit.model.weights[1:] != 0).sum()),
+        },
         preview=lambda: views.preview(fit),
     )
-    weights = "Weights" if problem.split.true_weights is None else "True weights"
+    table = "Table" if problem.split.true_weights is None else "True weights"
     tabs = {
-        "path": View("Weight path", panels(views.sweep, views.path)),
+        "path": View("Weights", views.judged(views.bars, views.path)),
+        "zeros": View("Why zeros?", zeros.view, zeros.has_two_features),
         "folds": View("Cross-validation", views.folds),
-        "fit": View("The fit", panels(views.sweep, views.fitted)),
-        "weights": View(weights, panels(views.sweep, views.found_weights)),
+        "fit": View("The fit", views.judged(views.fitted, views.bars)),
+        "weights": View(table, views.judged(views.found_weights, views.score_table)),
+        "sweep": View("By features", views.sweep),
         "compare": compare.view(lambda _: fit.model),
     }
-    return open_view(stage, tabs, settings, fit)
+    # Pins are curves of the sweep, and a model of one feature is best seen as its curve.
+    usual = "sweep" if settings.get(ALPHAS) else "fit" if setup.has_powers else "path"
+    return open_view(stage, tabs, settings.changed({VIEW: settings.get(VIEW, usual)}), fit)
+
+
+def buttons(fit: Fit, presets: tuple[float, ...]) -> list[Button]:
+    # An alpha of one penalty means something else to the other.
+    cleared: Changes = {ALPHA: None, ALPHAS: None}
+    found = []
+    for name, kind in results.KINDS.items():
+        is_on = isinstance(fit.method, kind)
+        found.append(Button(kind.name, {PENALTY: name, **({} if is_on else cleared)}, is_on))
+    found += [Button(f"{alpha:g}", {ALPHA: alpha}, alpha == fit.alpha) for alpha in presets]
+    if extrapolation.extrapolates(fit):
+        found.append(Button("Show where it helps", lambda: extrapolation.helpful_settings(fit)))
+    return found + fit.setup.buttons if fit.setup.many else found
+
+
+def options(fit: Fit) -> list[Option]:
+    setup, n_rows = fit.setup, fit.setup.n_rows
+    if not setup.is_real:
+        return []
+    rows = Option("Training rows", TRAIN_ROWS, n_rows, step=5)
+    pairs = Option("Add products", PAIRS, fit.settings.get(PAIRS, False))
+    standardise = Option("Standardise the features", STANDARDISE, fit.model.scaling != "raw")
+    return [rows] * (n_rows >= TRAIN_ROWS.low) + [pairs] * setup.can_pair + [standardise]
+
+
+def notes(fit: Fit) -> list[str]:
+    setup, n_rows = fit.setup, len(fit.setup.whole.train_rows)
+    cut = f"Only {setup.n_rows:,} of the {n_rows:,} training rows are used."
+    return setup.notes + [cut] * (setup.n_rows < n_rows)
 
 
 if __name__ == "__main__":

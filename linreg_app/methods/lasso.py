@@ -1,39 +1,43 @@
 """The Lasso: least squares with a price on the size of each weight."""
 
-import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
-from linreg_app.methods.method import Model, Peer, Solver
+from linreg_app.methods.method import Model, Peer
+from linreg_app.methods.penalised import Fits, Penalised, power_of_ten_below
 from linreg_app.methods.steps import Tool, mean_and_spread
-from linreg_core import LassoKnots, Matrix, Vector, alpha_max, lasso_knots
+from linreg_core import Matrix, Steps, Vector, alpha_max, lasso_knots_in_steps
 
 # One path down to here, at least, serves every move of a slider.
 SMALLEST_USUAL_ALPHA = 1e-4
 
 
 @dataclass(frozen=True)
-class Lasso(Solver):
-    alpha: float
+class Lasso(Penalised):
     label = "The Lasso"
+    name = "Lasso"
 
-    def weights(self, problem: Problem, scaling: str) -> Vector:
-        fit = knots(problem, scaling, self.alpha).at(self.alpha)
-        return cached.scaling(problem, scaling).to_original(np.r_[fit.bias, fit.weights])
+    @staticmethod
+    def alpha_range(problem: Problem, scaling: str) -> tuple[float, float]:
+        largest = _alpha_max(problem, scaling)
+        return power_of_ten_below(largest * 1e-4), largest
+
+    def reach(self, problem: Problem, scaling: str) -> float:
+        smallest, _ = self.alpha_range(problem, scaling)
+        return min(power_of_ten_below(self.alpha), smallest, SMALLEST_USUAL_ALPHA)
+
+    def solve(self, X: Matrix, y: Vector) -> Steps[Fits]:
+        return lasso_knots_in_steps(X, y, self.alpha)
 
     def objective(self, model: Model) -> tuple[str, float]:
-        size = np.abs(model.weights[1:]) @ cached.scaling(model.problem, model.scaling).scale
+        size = np.abs(self.scaled_weights(model)).sum()
         return "penalised loss", model.training_loss / 2 + self.alpha * float(size)
 
     def peer(self) -> Peer:
         return Peer("Lasso", {"alpha": self.alpha, "tol": 1e-12})
-
-    def penalty(self) -> dict[str, Any]:
-        return {"alpha": self.alpha}
 
     def tools(self, problem: Problem) -> list[Tool]:
         return [mean_and_spread, lasso]
@@ -43,24 +47,10 @@ class Lasso(Solver):
 
 
 @cached.cached
-def alpha_range(problem: Problem, scaling: str) -> tuple[float, float]:
-    """From a power of ten at which the Lasso is nearly least squares, to all weights zero."""
+def _alpha_max(problem: Problem, scaling: str) -> float:
     split = cached.scaled(problem, scaling)
     # Features that have nothing to do with the target get zeros at any alpha.
-    largest = alpha_max(split.X_train, split.y_train) or 1.0
-    return 10.0 ** math.floor(math.log10(largest * 1e-4)), largest
-
-
-def knots(problem: Problem, scaling: str, alpha: float) -> LassoKnots:
-    """The exact path, from all weights zero down to `alpha` or further."""
-    smallest = min(alpha, alpha_range(problem, scaling)[0], SMALLEST_USUAL_ALPHA)
-    return _knots(problem, scaling, smallest)
-
-
-@cached.cached
-def _knots(problem: Problem, scaling: str, smallest: float) -> LassoKnots:
-    split = cached.scaled(problem, scaling)
-    return lasso_knots(split.X_train, split.y_train, smallest)
+    return alpha_max(split.X_train, split.y_train) or 1.0
 
 
 def lasso(X: Matrix, y: Vector, alpha: float) -> Vector:

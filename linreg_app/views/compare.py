@@ -3,20 +3,21 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from time import thread_time
 from typing import Any
 
 import numpy as np
 
-from linreg_app import progress
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
 from linreg_app.methods.method import Method, Model
 from linreg_app.notation import number
+from linreg_app.pieces import in_turn, resumed
 from linreg_app.stage import Stage, Verdict, View
 from linreg_app.stage.tabs import Result
 from linreg_app.views import weights
-from linreg_core import Matrix, Vector
+from linreg_core import Split, Steps, Vector
 
 LABEL = "Compare with scikit-learn"
 # An iterative peer gets this much processor time, in stretches of about so many multiplications.
@@ -28,7 +29,8 @@ warnings.filterwarnings("ignore", "Objective did not converge", module="sklearn"
 
 
 def beside_peer(stage: Stage, ours: Model) -> Stage:
-    theirs = replace(ours, weights=_peer_weights(ours.problem, ours.scaling, ours.method))
+    solve = partial(_peer_weights, ours.problem, ours.scaling, ours.method)
+    theirs = replace(ours, weights=in_turn([solve], "Running scikit-learn…")[0])
     title = f"Our weights beside those of scikit-learn's {ours.method.peer()}"
     columns = {"Ours": ours.weights, "scikit-learn": theirs.weights}
     table = weights.table(ours.problem, title, columns, digits=8)
@@ -46,24 +48,31 @@ def _peer_weights(problem: Problem, scaling: str, method: Method) -> Vector:
     # Importing it takes longer than starting the whole app, so it waits until it is asked for.
     from sklearn import linear_model
 
-    split, peer = cached.scaled(problem, scaling), method.peer()
+    peer = method.peer()
     fit = getattr(linear_model, peer.name)(**peer.arguments)
     if isinstance(fit, linear_model.ElasticNet):
-        _converge(fit, split.X_train, split.y_train)
+        fit = resumed(
+            problem, (scaling, method), lambda: _converged(fit, cached.scaled(problem, scaling))
+        )
     else:
+        split = cached.scaled(problem, scaling)
         fit.fit(split.X_train, split.y_train)
     return cached.scaling(problem, scaling).to_original(np.r_[fit.intercept_, fit.coef_])
 
 
-def _converge(estimator: Any, X: Matrix, y: Vector) -> None:
+def _converged(estimator: Any, split: Split) -> Steps[Any]:
     """Coordinate descent, a stretch at a time, until it meets its tolerance or its time is up."""
-    n_rows, n_columns = X.shape
+    n_rows, n_columns = split.X_train.shape
     rounds = max(STRETCH_PRODUCTS // (n_columns * (min(n_rows, n_columns) + 20)), 20)
     estimator.set_params(warm_start=True, max_iter=rounds, precompute=n_rows > 2 * n_columns)
-    text, start = "Running scikit-learn…", thread_time()
-    while estimator.fit(X, y).n_iter_ >= rounds and thread_time() - start < MOST_SECONDS:
-        progress.report(min((thread_time() - start) / MOST_SECONDS, 1), text)
-    progress.report(1, text)
+    seconds = 0.0
+    while True:
+        start = thread_time()
+        estimator.fit(split.X_train, split.y_train)
+        seconds += thread_time() - start
+        if estimator.n_iter_ < rounds or seconds >= MOST_SECONDS:
+            return estimator
+        yield seconds / MOST_SECONDS
 
 
 def _verdict(ours: Model, theirs: Model) -> Verdict:

@@ -1,6 +1,7 @@
 """How well a model does, in a table and on an axis."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def below_axis(curves: Sequence[tuple[Vector | IntVector, Vector]]) -> list[Trac
     ]
 
 
-def table(models: Mapping[str, Model]) -> Grid:
+def table(models: Mapping[str, Model], digits: int = 4) -> Grid:
     """Loss, RMSE and R² of each named model, for training beside validation."""
     split = next(iter(models.values())).problem.split
     parts = {"Training": (split.X_train, split.y_train), "Validation": (split.X_val, split.y_val)}
@@ -33,7 +34,8 @@ def table(models: Mapping[str, Model]) -> Grid:
         name: [(y, model.predict(X)) for X, y in parts.values() if len(y)]
         for name, model in models.items()
     }
-    measures = (("loss", loss, number), ("RMSE", rmse, number), ("R²", r2_or_nan, score))
+    shown = partial(number, digits=digits)
+    measures = (("loss", loss, shown), ("RMSE", rmse, shown), ("R²", r2_or_nan, score))
     rows = [
         [f"{name} {measure}", *(show(compute(*pair)) for pair in pairs)]
         for measure, compute, show in measures

@@ -1,10 +1,27 @@
 """Random links and uploads for Overfitting and Lasso, and scores worked out with plain numpy."""
 
 import re
+from itertools import count
 
 import numpy as np
+import pytest
 
-from tests.app.harness import table
+from linreg_app import progress
+from linreg_app.paths import ROOT
+from tests.app.harness import open_link, table
+
+
+def in_slices(address, monkeypatch, upload=None):
+    """The stage, and why each slice ended. Each report takes a tick of the clock."""
+    monkeypatch.setattr(progress, "thread_time", count().__next__)
+    stops = []
+    for _ in range(2000):
+        try:
+            with progress.time_slice(5):
+                return open_link(address, upload), stops
+        except progress.Unfinished as stop:
+            stops.append(stop)
+    raise AssertionError("The work never ends.")
 
 
 def numbers_in(text):
@@ -57,3 +74,14 @@ def random_upload(random):
     if random.random() < 0.3:
         features["group"] = random.choice(["a", "b", "c"], n_rows).tolist()
     return table(y, **features)
+
+
+def prepared_prostate():
+    """As in The Elements of Statistical Learning: the features standardised over all 97 rows."""
+    path = ROOT.parent / "shared/data/textbook/prostate.data"
+    if not path.exists():
+        pytest.skip("the textbook's data is absent")
+    names, rows = path.read_text().split()[:10], np.loadtxt(path, skiprows=1)[:, 1:]
+    X = rows[:, :8]
+    X[:] = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
+    return dict(zip(names, rows.T, strict=True))

@@ -6,10 +6,9 @@ from urllib.parse import urlencode
 import numpy as np
 import pytest
 
-from linreg_app import progress
 from linreg_app.paths import ROOT
 from linreg_core import make_linear_data
-from tests.app.claims import beats, fit_scores, numbers_in, r2, random_case
+from tests.app.claims import beats, fit_scores, in_slices, numbers_in, r2, random_case
 from tests.app.harness import charts, open_link, table, trace, unpacked
 from tests.homework.test_script import assert_reproduces
 
@@ -115,20 +114,12 @@ def test_the_band_holds_the_middle_80_percent_of_30_draws():
     assert trace(chart, "Validation")[1] == pytest.approx(middle[:, 1], abs=1e-6)
 
 
-def test_dropped_draws_show_their_median_so_far_and_are_not_fitted_again():
-    address, told = "overfitting?rows=20&features=4&seed=4321&draws=1", []
-
-    def drop_at_half(fraction, text, so_far):
-        if fraction >= 0.5:
-            told.append(so_far)
-            raise InterruptedError
-
-    with progress.told_to(drop_at_half), pytest.raises(InterruptedError):
-        open_link(address)
-    assert charts(told.pop()())[0].title.startswith(("Median of 14", "Median of 15"))
-    with progress.told_to(lambda fraction, *_: told.append(fraction)):
-        assert charts(open_link(address))[0].title.startswith("Median of 30 draws")
-    assert told[0] > 0.45 and told[-1] == 1
+def test_draws_that_are_stopped_show_their_median_so_far_and_go_on_from_there(monkeypatch):
+    stage, stops = in_slices("overfitting?rows=20&features=4&seed=4321&draws=1", monkeypatch)
+    titles = [charts(stop.so_far())[0].title for stop in stops if stop.so_far]
+    n_draws = [int(title.split()[2]) for title in titles]
+    assert n_draws == sorted(n_draws) and len(set(n_draws)) > 3 and n_draws[-1] < 30
+    assert charts(stage)[0].title.startswith("Median of 30 draws")
 
 
 def test_products_follow_the_features_and_the_one_just_added_is_named():

@@ -2,11 +2,20 @@
 
 from linreg_app.lessons import overfitting
 from linreg_app.lessons.lesson import Lesson
-from linreg_app.settings import HUGE, number, several
+from linreg_app.settings import HUGE, choice, flag, number, several, whole
 from linreg_app.stage.controls import MOST_PINS
 from linreg_core import textbook
 
+PENALTY = choice("penalty", "lasso", "ridge")
 ALPHA = number("alpha", 1 / HUGE, HUGE)
 ALPHAS = several("alphas", ALPHA, 1, MOST_PINS)
+STANDARDISE = flag("standardise")
+# The two features of Why zeros?, each counted from 1.
+ACROSS, UP = whole("across", 1, 2000), whole("up", 1, 2000)
 
-LESSON = Lesson("Lasso", (ALPHA, ALPHAS), overfitting.LESSON.data, code=(textbook.lasso,))
+LESSON = Lesson(
+    "Lasso",
+    (PENALTY, ALPHA, ALPHAS, STANDARDISE, ACROSS, UP),
+    overfitting.LESSON.data,
+    code=(textbook.lasso, textbook.ridge),
+)

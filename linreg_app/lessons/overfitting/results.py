@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_app import progress
 from linreg_app.datasets import builtin, cached
 from linreg_app.datasets.problem import Problem, pose, with_powers
 from linreg_app.methods.method import Solver
-from linreg_core import IntVector, Matrix, Sweep, Vector, prepare_sweep
+from linreg_app.pieces import resumed
+from linreg_core import IntVector, Matrix, ScoreCurve, Steps, Sweep, Vector, prepare_sweep
 
 N_DRAWS = 30
 
@@ -57,8 +57,11 @@ def redrawn(problem: Problem, draw: int) -> Problem:
 @cached.cached
 def scores(problem: Problem, scaling: str, fresh: bool, method: Solver, draw: int = 0) -> Scores:
     """`fresh` poses a new problem at each count."""
-    progress.report(0, "Fitting…")
-    curve = _sweep(problem, scaling, fresh, draw).scores(**method.penalty())
+
+    def start() -> Steps[ScoreCurve]:
+        return _sweep(problem, scaling, fresh, draw).scores_in_steps(**method.penalty())
+
+    curve = resumed(problem, (scores, scaling, fresh, method, draw), start)
     return Scores(curve.n_features, curve.train, curve.validation)
 
 
