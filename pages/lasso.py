@@ -61,7 +61,8 @@ def build(settings: Settings, whole: Problem) -> Stage:
     }
     # Pins are curves of the sweep, and a model of one feature is best seen as its curve.
     usual = "sweep" if settings.get(ALPHAS) else "fit" if setup.has_powers else "path"
-    return open_view(stage, tabs, settings.changed({VIEW: settings.get(VIEW, usual)}), fit)
+    stage = open_view(stage, tabs, settings.changed({VIEW: settings.get(VIEW, usual)}), fit)
+    return setup.told_apart(stage)
 
 
 def buttons(fit: Fit, presets: tuple[float, ...]) -> list[Button]:

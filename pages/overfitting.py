@@ -36,7 +36,7 @@ def build(settings: Settings, whole: Problem) -> Stage:
     title = (
         f"curve of degree {size}" if setup.has_powers else f"fit with {counted(count, 'feature')}"
     )
-    fit = data.fitted(model, setup.plain, f"One draw's {title}" if setup.many else f"The {title}")
+    fit = data.fitted(model, setup.plain, f"The {title}")
     # The seasons come with degree 1, whose own feature is the first.
     added = problem.columns[count - 1 if size > 1 else 0].name
 
@@ -66,7 +66,7 @@ def build(settings: Settings, whole: Problem) -> Stage:
             "scores": View("Scores and fit", lambda stage, _: replace(stage, panels=drawn)),
             "compare": compare.view(lambda _: model),
         }
-        return open_view(stage, views, settings, model)
+        return setup.told_apart(open_view(stage, views, settings, model))
 
     return staged(setup.scores("raw", [LeastSquares()], so_far=staged))
 

@@ -71,7 +71,7 @@ def test_every_verdict_means_what_is_written(seed):
     train, validation = stage.facts["training_r2"], stage.facts["validation_r2"]
     split, is_median = model.problem.split, "Median" in charts(stage)[0].title
     assert len(numbers_in(verdict.text)) <= 2
-    assert ("median" in verdict.text) == is_median == ("One draw" in charts(stage)[1].title)
+    assert ("median" in verdict.text) == is_median == ("one draw" in charts(stage)[1].title)
     if not is_median:
         assert train == pytest.approx(r2(split.y_train, model.predict(split.X_train)), abs=1e-5)
         assert validation == pytest.approx(r2(split.y_val, model.predict(split.X_val)), 1e-3, 1e-5)

@@ -80,15 +80,18 @@ def bars(path: Path, model: Model) -> Chart:
         for j, row, colour in zip(shown, rows, colours, strict=False)
     ]
     zeros = f"{np.count_nonzero(weights == 0)} of {len(weights)} exactly zero"
-    some = f" ({len(shown)} of {len(weights)})" if len(shown) < len(weights) else ""
     return Chart(
-        f"The weights{some}",
+        f"{len(shown)} of the {len(weights)} weights"
+        if len(shown) < len(weights)
+        else "The weights",
         f"{zeros}. The weight of {names[0]} is {number(weights[shown[0]])}.",
         x,
         y,
         [
             unshrunk | unshrunk_bars | {"hoverinfo": "skip"},
-            legend_only(line("With no penalty", [], [], FAINT, width=9)),
+            legend_only(
+                line("With no penalty", [], [], GREY) | {"fill": "toself", "fillcolor": FAINT}
+            ),
             legend_only(points(zeros, [], [], RED)),
         ],
         marks=(*marks, Mark("dots", 0 * rows[is_zero], rows[is_zero], RED, 4)),

@@ -81,8 +81,7 @@ def found_weights(fit: Fit) -> Chart | Grid:
 
 def score_table(fit: Fit) -> Grid:
     models = {fit.method.name: fit.model, "Least squares": LeastSquares().fit(fit.model.problem)}
-    table = scores.table(models, digits=5)
-    return replace(table, title="One draw's scores") if fit.setup.many else table
+    return scores.table(models, digits=5)
 
 
 def folds(stage: Stage, fit: Fit) -> Stage:

@@ -1,7 +1,7 @@
 """The sweep that the settings ask for, and its controls. The Lasso's page shares them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import comb
 
@@ -66,18 +66,20 @@ class Setup:
         return "a new problem at each count" if self.fresh else "features added in turn"
 
     @property
-    def draw_notes(self) -> list[str]:
-        spec = self.plain.dataset.synthetic
-        if not (self.many and spec):
-            return []
-        return [f"Medians are over many draws. All else is of one draw, with seed {spec.seed}."]
-
-    @property
     def notes(self) -> list[str]:
-        most = harder.most_products(self.plain)
-        if self.n_products and comb(len(self.plain.dataset.features), 2) > most:
-            return [f"Only the first {self.n_products} products are made."]
-        return self.draw_notes
+        n_pairs = comb(len(self.plain.dataset.features), 2)
+        is_cut = self.n_products > 0 and n_pairs > harder.most_products(self.plain)
+        return [f"Only the first {self.n_products} products are made."] * is_cut
+
+    def told_apart(self, stage: Stage) -> Stage:
+        """Beside medians, each panel that shows a single draw says so."""
+        if not self.many:
+            return stage
+        panels = [
+            panel if "Median" in panel.title else replace(panel, title=f"{panel.title} (one draw)")
+            for panel in stage.panels
+        ]
+        return replace(stage, panels=panels)
 
     def scores(
         self,
