@@ -16,7 +16,9 @@ export function openSaveDialog(Plotly, view, edits) {
   const preview = element("img", "", dialog, { alt: view.chart.summary });
   const form = element("div", "", dialog);
   const { title, figure } = view.chart;
-  const given = { title, ...figure.layout.meta };
+  // A paused run is saved as it stands, so its title says how far it has come.
+  const readout = view.overlay.frame !== null && view.root.closest(".stage").querySelector(".readout")?.textContent;
+  const given = { title: readout ? `${title} (${readout})` : title, ...figure.layout.meta };
   const labels = {};
   const drawn = () => asSvg(Plotly, view.chart, view.overlay.frame, { ...labels });
   const showPreview = async () => (preview.src = svgAddress(await drawn()));

@@ -22,15 +22,19 @@ from linreg_app.views import data, scores, weights
 
 UPLOAD_NOTE = "An upload does not travel with a link: add the file again on the Your data page."
 TERM_START = re.compile(r"(?<= )(?=[+−] \d)")
+CHART_PLACE = '<div class="place"></div>'
 IMPORT = re.compile(r'(?<=from ")\./([\w-]+\.js)')
 
 
 def report(title: str, stage: Stage, model: Model, address: str) -> bytes:
     dataset, panels = model.problem.dataset, stage.report() if stage.report else stage.panels
     charts = [panel for panel in panels if isinstance(panel, Chart)]
+    if not charts:
+        charts = [data.predicted(model)]
+        panels = [*panels, *charts]
     tables = [panel for panel in panels if isinstance(panel, Grid)]
     page = Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8")).substitute(
-        title=escape(title),
+        title=escape(f"{title}: {dataset.target.name}"),
         asks=escape(stage.asks),
         caption=escape(stage.caption),
         notes=_tagged("li", stage.notes),
@@ -38,10 +42,12 @@ def report(title: str, stage: Stage, model: Model, address: str) -> bytes:
         tone=stage.verdict.tone,
         verdict=escape(stage.verdict.text),
         more=escape(stage.verdict.more),
-        which_model=escape(_which_model(model)),
+        of_draw=_of_draw(model),
         equation=_tagged("span", TERM_START.split(weights.equation(model, len(model.weights)))),
         definitions=_tagged("li", definitions(model.problem.columns)),
-        tables="\n".join(map(_table, tables)),
+        panels="\n".join(
+            _table(each) if isinstance(each, Grid) else CHART_PLACE for each in panels
+        ),
         model_tables="\n".join(map(_table, _model_tables(stage, model, tables))),
         credit=escape(f"Data: {dataset.credit or dataset.name}."),
         address=escape(address),
@@ -49,15 +55,15 @@ def report(title: str, stage: Stage, model: Model, address: str) -> bytes:
         style=stage_style(),
         plotly=(files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8"),
         modules=_import_map(),
-        charts=_charts(stage, charts or [data.predicted(model)]),
+        charts=_charts(stage, charts),
     )
     return page.encode()
 
 
-def _which_model(model: Model) -> str:
+def _of_draw(model: Model) -> str:
     """A page of random data may sum up many draws, but its model is always that of one."""
     spec = model.problem.dataset.synthetic
-    return f"The model of one draw, with seed {spec.seed}" if spec else "The model"
+    return f" of one draw, with seed {spec.seed}" if spec else ""
 
 
 @cache

@@ -7,11 +7,15 @@ import streamlit as st
 
 from linreg_app import link
 from linreg_app.exports import bundle, report, sheets
+from linreg_app.lessons import all_lessons
 from linreg_app.methods.method import Model
-from linreg_app.paths import browser_file
+from linreg_app.paths import ROOT, browser_file
 from linreg_app.server import internals
+from linreg_app.settings import Changes
 from linreg_app.stage import Stage
 from linreg_app.ui import live, share, state
+
+PREDICT: Changes = {link.VIEW: "predict"}
 
 
 @st.dialog("Take it away", width="medium")
@@ -22,7 +26,19 @@ def dialog(title: str) -> None:
         return
     _downloads(title, stage, stage.model)
     st.write("Each chart has its own **Save** button, for PNG or SVG, and each table a **Copy**.")
+    if st.button("Predict a new row with least squares", icon=":material/arrow_forward:"):
+        _open_predict(stage)
     internals.component("downloads", browser_file("inline/downloads.js"))(key="downloads")
+
+
+def _open_predict(stage: Stage) -> None:
+    """This page's own tab if it has one, and otherwise that of Your model, with the same data."""
+    if not any(tab.changes == PREDICT for tab in stage.tabs):
+        desk = state.desk()
+        source = all_lessons()[state.page()].data.source(state.settings())
+        desk.keep(desk.work.changed({link.DATA: source}).on_page("model"))
+    state.update(PREDICT)
+    st.switch_page(ROOT / "pages" / f"{state.page()}.py")
 
 
 def download(label: str, file_name: str, make: Callable[[], bytes]) -> None:

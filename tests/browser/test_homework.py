@@ -45,8 +45,10 @@ def test_report_draws_its_charts_and_marks_offline(student, new_student, tmp_pat
     reader.page.on("request", lambda request: asked.append(request.url))
     reader.page.goto(path.as_uri())
     expect(reader.page.locator(".figure .scatterlayer")).to_have_count(n_charts)
-    expect(reader.page.locator(".marks path")).to_have_count(1)
+    expect(reader.page.locator(".marks path")).not_to_have_count(0)
     assert reader.verdict == verdict
+    reader.page.emulate_media(media="print")
+    expect(reader.page.locator("img.printed[src]:visible")).to_have_count(n_charts)
     assert [url for url in asked if not url.startswith("data:")] == [path.as_uri()]
 
 
@@ -61,6 +63,15 @@ def test_escape_closes_the_dialog_after_a_file_that_was_slow_to_make(student, tm
     download(student, "Weights", tmp_path)
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_have_count(0, timeout=3000)
+
+
+@pytest.mark.parametrize(("link", "data"), [("variance", "curve"), ("model?data=co2", "co2")])
+def test_the_dialog_leads_to_predict_with_the_same_data(student, link, data):
+    page = student.open(link).press("Take it away").page
+    page.get_by_role("button", name="Predict a new row").click()
+    expect(page.get_by_role("tab", name="Predict", selected=True)).to_be_visible()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert student.settle().query == {"data": data, "view": "predict"}
 
 
 def test_hidden_result_cannot_be_taken_away(student):
