@@ -168,6 +168,8 @@ def least_squares_jobs() -> Iterator[Job]:
         size, rows = sized(synthetic, n, p)
         target = "" if (n, p) in small else "2×"
         yield Job(f"Least squares, {size}", target, partial(least_squares, rows))
+    size, rows = sized(synthetic, 200, 2000)
+    yield Job(f"Least squares, {size}", "", partial(least_squares, rows))
     size, rows = sized(with_a_repeat, 170_000, 50)
     yield Job(f"Least squares, {size}, a column repeated", "2×", partial(least_squares, rows))
     size, rows = sized(powers, 100_000, 15)

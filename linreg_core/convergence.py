@@ -61,7 +61,7 @@ class Convergence:
         rises = np.count_nonzero(np.diff(lengths(errors)) > 0)
         if offset > 2 * jitter or rises < len(W) / 5:
             return "crawling"
-        return "hovering" if math.hypot(offset, jitter) < self.scale else "oscillating"
+        return "hovering" if lengths(errors).max() < self.scale else "oscillating"
 
     def _of_last_updates(self, W: Matrix, swings: NDArray[np.bool_]) -> Status:
         if self._has_arrived(W):

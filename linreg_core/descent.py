@@ -152,9 +152,9 @@ def train(
             steps=-rate * slopes,
         )
 
-    A, target = (
-        surface.few_rows() if per_epoch == 1 and X.size > CACHED_VALUES else (with_ones(X), y)
-    )
+    # On a large table, a few rows with the same gradient make a full batch far quicker.
+    is_shortened = per_epoch == 1 and X.size > CACHED_VALUES
+    A, target = surface.few_rows() if is_shortened else (with_ones(X), y)
     # The loop runs past the last update that is asked for, to show the one that leaves it.
     loop = training_loop(
         A, target, start, rate, epochs + 1, batch_size, shuffle, momentum, optimizer, seed

@@ -19,6 +19,7 @@ from .arrays import IntVector, Matrix, Vector, as_rows, row_blocks
 from .least_squares import leading_fits
 from .numerics.qr import merge, r_factor
 from .numerics.rank import find_rank
+from .numerics.svd import is_well_conditioned
 from .ridge import RidgeSVD, ridge_svd
 from .validation import CountValidation
 
@@ -29,9 +30,11 @@ LEAST_SLACK = 1e-4
 def leave_one_out(X: ArrayLike, y: ArrayLike) -> float:
     """The mean squared error of least squares on each row, when fitted to all the others."""
     X, y = as_rows(X, y)
-    if X.shape[1] >= len(y) - 1 and len((svd := ridge_svd(X, y)).Vt) == len(y) - 1:
-        # Every fit is perfect and every h is 1. The shortest fit is Ridge's as alpha falls to 0.
-        return float(ridge_leave_one_out(X, y, svd, np.zeros(1))[0])
+    if X.shape[1] >= len(y) - 1:
+        svd = ridge_svd(X, y)
+        if len(svd.Vt) == len(y) - 1 and is_well_conditioned(svd.singular_values):
+            # Every fit is perfect and every h is 1. The shortest is Ridge's as alpha falls to 0.
+            return float(ridge_leave_one_out(X, y, svd, np.zeros(1))[0])
     return float(np.mean(_left_out_residuals(X, y, np.array([X.shape[1]])) ** 2))
 
 

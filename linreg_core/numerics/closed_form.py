@@ -21,16 +21,20 @@ def descent_history(
     steps = rate * 2 * singular_values**2
     # |1 - step| = 1 - shrink. Its powers go through log1p, which does not lose a tiny step.
     shrink = np.minimum(np.minimum(steps, 2 - steps), 1 - 1e-16)
+    exponents = np.outer(np.log1p(-shrink), 1.0 * epochs)
     # The bounds keep clear of the tiniest floats, on which processors are very slow.
-    exponents = np.outer(np.log1p(-shrink), epochs).clip(-300.0, 300.0)
+    exponents.clip(-300.0, 300.0, out=exponents)
     left = np.exp(exponents)
     # A step above 1 overshoots, and is on the far side after each odd epoch.
     left[steps > 1] *= 1 - 2 * (epochs & 1)
-    gone = 1 - left
-    # After tiny steps that subtraction keeps few digits.
-    gone[steps < 1e-3] = -np.expm1(exponents[steps < 1e-3])
+    gap = position - bottom
+    positions = left * gap[:, None]
+    positions += bottom[:, None]
+    # A short way towards a far bottom that sum would cancel, so measure from the start.
+    is_far = (steps < 1e-3) & (np.abs(bottom) > np.abs(position))
+    positions[is_far] = position[is_far, None] + np.expm1(exponents[is_far]) * gap[is_far, None]
 
-    weights = (left * position[:, None] + gone * bottom[:, None]).T @ axes
+    weights = positions.T @ axes
     if len(axes) < len(start):
         # With more weights than rows, part of the start lies along no axis, and never moves.
         weights += start - position @ axes

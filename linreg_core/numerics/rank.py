@@ -109,7 +109,8 @@ def _coefficients(factor: RFactor, columns: Columns) -> Matrix:
     """
     independent, dependent, rounding = columns.independent, columns.dependent, factor.rounding
     members, wanted = columns.R[:, independent], columns.R[:, dependent].T
-    found = columns.back_substitute(columns.projections(wanted, dependent))[:, independent]
+    top = columns.projections(wanted, dependent)[:, : len(independent)]
+    found = solve_triangle(columns.triangle, top.T).T
     # What they fail to make shows, to within a factor of ten, how noisy the column really is.
     missed = lengths(found @ members.T - wanted) * found.any(axis=1)
     noise = 10 * missed + rounding[dependent] + np.abs(found) @ rounding[independent]

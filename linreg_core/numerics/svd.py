@@ -14,11 +14,15 @@ from .rank import Columns
 SAFE_RATIO = 1e8
 
 
+def is_well_conditioned(singular_values: Vector) -> bool:
+    return bool((singular_values * SAFE_RATIO > singular_values.max(initial=0)).all())
+
+
 def svd(columns: Columns) -> tuple[Matrix, Vector, Matrix]:
     """U (r, r), the singular values (r,) and Vᵀ (r, p) of the r rows of R that are not noise."""
     R = columns.R[: len(columns.independent)]
     U, singular_values, Vt = np.linalg.svd(R, full_matrices=False)
-    if (singular_values * SAFE_RATIO > singular_values[:1]).all():
+    if is_well_conditioned(singular_values):
         # A constant column's weight is to be exactly 0.
         return U, singular_values, Vt * R.any(axis=0)
     Vt = RowSpace(columns.independent, columns.dependent, columns.coefficients).basis()

@@ -81,6 +81,16 @@ def test_leave_one_out_keeps_its_digits_on_a_curve_that_nearly_interpolates(seed
     assert core.leave_one_out(X, y) == approx(np.mean(np.square(errors)), rel=1e-6)
 
 
+@settings(max_examples=15)
+@given(seeds)
+def test_leave_one_out_is_a_refit_on_as_many_raw_powers_as_rows(seed):
+    x, y = np.random.default_rng(seed).uniform(-200, 200, (2, 15))
+    X, errors = core.polynomial(x, 15), []
+    for train, row in KFold(15).split(X):
+        errors.append(y[row] - core.least_squares(X[train], y[train]).predict(X[row]))
+    assert core.leave_one_out(X, y) == approx(np.mean(np.square(errors)), rel=1e-3)
+
+
 def test_with_no_features_each_row_is_predicted_by_the_mean_of_the_others():
     assert core.leave_one_out(np.empty((3, 0)), [0, 2, 4]) == approx((9 + 0 + 9) / 3)
 
