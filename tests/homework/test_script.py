@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -14,12 +15,14 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LinearRegression
 
 from linreg_app.exports.bundle import bundle
+from linreg_app.lessons import read_link
+from linreg_app.lessons.model.results import result as fitted
 from linreg_app.lessons.overfitting import results as sweeps
 from linreg_app.methods import descent, lasso
 from linreg_app.methods.least_squares import minimum_norm_least_squares
 from linreg_app.methods.method import r2_or_nan
 from linreg_core import Lasso, least_squares, loss
-from tests.app.harness import open_link, table
+from tests.app.harness import open_link, parse, table
 
 RUNNER = """
 import json, sys
@@ -107,6 +110,10 @@ def assert_reproduces(stage, folder, name="regression.py", digits=6):
         "lasso?features=1&rows=20&alpha=1e-7",
         "lasso?data=bikeshare",
         "bikeshare?use=month_registered_total",
+        "bikeshare?terms=1_log5_3_3xlog5_1x3_inverse6&transform=log",
+        "model?terms=sqrt1_sqrt1xsqrt1&transform=square&holdout=1&origin=1",
+        "descent?terms=log1&transform=sqrt&scaling=standardised",
+        "overfitting?data=co2&terms=sqrt1&degree=4&transform=inverse",
     ],
 )
 def test_script_reproduces_a_built_in_page(link, tmp_path):
@@ -134,11 +141,49 @@ def uploads():
 
 
 @pytest.mark.parametrize("name", uploads())
-@pytest.mark.parametrize("page", ["fit?exact=1", "descent", "overfitting", "lasso?alpha=0.001"])
+@pytest.mark.parametrize(
+    "page", ["fit?exact=1", "descent", "overfitting", "lasso?alpha=0.001", "model"]
+)
 def test_script_reproduces_an_awkward_upload(page, name, tmp_path):
     # A timestamp is stored to a ten-millionth of a second, so sums of them agree no better.
     digits = 4 if name == "durations" else 6
     assert_reproduces(open_link(page, uploads()[name]), tmp_path, digits=digits)
+
+
+@pytest.mark.parametrize(
+    ("link", "name"),
+    [
+        ("model?data=bikeshare&terms=3_5_3x5_7&transform=log&at=5_20", None),
+        ("model?data=bikeshare&terms=5&sigma=7&transform=sqrt", None),
+        ("model?origin=1&terms=square1&years=2019_2019", None),
+        ("model?data=upload", "kelvin"),
+        ("model?data=upload", "timestamps"),
+    ],
+)
+def test_script_prints_the_errors_checks_and_prediction_of_the_page(link, name, tmp_path):
+    stage = open_link(link, name and uploads()[name])
+    printed, *_ = run(stage, tmp_path)
+    result = fitted(read_link(parse(link)[1]), stage.model.problem)
+    fit, found = result.fit, result.intervals(result.new_row.x[None])
+
+    def after(start):
+        return next(line for line in printed.splitlines() if line.startswith(start))[len(start) :]
+
+    def numbers(text):
+        return [float(each) for each in re.findall(r"-?\d[\d.]*(?:e[-+]\d+)?|nan|inf", text)]
+
+    rows = printed.partition("t and p\n")[2].splitlines()
+    for row, each in zip(rows, result.estimates, strict=False):
+        expected = [each.value, each.error, each.low, each.high, each.t, each.p]
+        assert numbers(row)[:6] == pytest.approx(expected, 1e-4, 1e-12, nan_ok=True)
+    whole = [fit.r2, fit.adjusted_r2, fit.residual_spread, fit.f]
+    assert numbers(after("R² ")) == pytest.approx(whole, 1e-5)
+    assert numbers(after("VIF:")) == pytest.approx(fit.vif, 1e-5)
+    for label, values in (("leverage", fit.leverage), ("Cook's distance", fit.cooks_distance)):
+        assert numbers(after(f"The highest {label}"))[0] == pytest.approx(values.max(), 1e-5)
+    for label, ends in (("the mean", found.of_mean), ("a new row", found.of_new_row)):
+        expected = pytest.approx(ends[:, 0], 1e-5, nan_ok=True)
+        assert numbers(after(f"95% interval of {label}")) == expected
 
 
 def test_script_copes_with_a_target_and_a_feature_that_do_not_vary(tmp_path):
