@@ -41,6 +41,10 @@ for name, values in [("leverage", leverage), ("Cook's distance", np.nan_to_num(c
 print("VIF:", *(f"{value:.7g}" for value in vif))"""
 PREDICTION = """prediction = weights[0] + new_row @ weights[1:]
 of_mean = noise * np.linalg.norm(root[0] + new_row @ root[1:])
+# The data cannot determine the prediction for a row that would add to the rank of X.
+with_it = np.vstack([X, new_row]), np.append(y, 0), np.append(stated, stated[0])
+if not is_determined.all() and fit_with_errors(*with_it, has_bias)[1].shape != root.shape:
+    of_mean = np.nan
 of_new_row = np.hypot(of_mean, noise * np.median(stated))
 print(f"Prediction: {prediction:.7g}")
 for name, error in [("the mean", of_mean), ("a new row", of_new_row)]:
