@@ -46,6 +46,8 @@ class Slider:
     bounded: bool = False
     # Its value is itself an answer, so it is hidden with the result.
     is_result: bool = False
+    # One that only picks what is shown is no setting of the model in a report.
+    makes_model: bool = True
 
     @property
     def position(self) -> int:

@@ -8,5 +8,11 @@ WEIGHT = number("weight", -HUGE, HUGE).of(Scope.ROWS)
 BIAS = number("bias", -HUGE, HUGE).of(Scope.ROWS)
 POINT = whole("point", 1, 2_000_000).of(Scope.ROWS)
 EXACT = flag("exact")
+ABSOLUTE = flag("absolute")
+ALONE = flag("alone")
 
-LESSON = Lesson("Fit a line", (WEIGHT, BIAS, POINT, EXACT), code=(loss, textbook.normal_equation))
+LESSON = Lesson(
+    "Fit a line",
+    (WEIGHT, BIAS, POINT, EXACT, ABSOLUTE, ALONE),
+    code=(loss, textbook.normal_equation),
+)

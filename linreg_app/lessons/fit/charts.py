@@ -8,51 +8,92 @@ import numpy as np
 from linreg_app.datasets import cached
 from linreg_app.datasets.edits import Points
 from linreg_app.lessons.fit import BIAS, POINT, WEIGHT
-from linreg_app.lessons.fit.results import Attempt
+from linreg_app.lessons.fit.results import Attempt, partial_residuals
 from linreg_app.link import MOST_EDITS
-from linreg_app.methods.method import Model, r2_or_nan
+from linreg_app.methods.method import r2_or_nan
 from linreg_app.notation import number, rounded, score
 from linreg_app.settings import Changes
 from linreg_app.stage.chart import (
     GREEN,
     GREY,
+    PURPLE,
     RED,
     Axis,
     Chart,
     Handles,
     Mark,
+    legend_only,
+    line,
     sample,
+    segment,
 )
 from linreg_app.views import data
-from linreg_core import IntVector, Vector
+from linreg_core import IntVector
 
-MOST_SQUARES = 150
+# More squares than this overlap into a tangle, so the other rows get only their sticks.
+MOST_SQUARES = 12
+MOST_STICKS = 150
 # Places along the line that can be gripped, and the three of them that are ringed.
 GRIPS = np.linspace(0, 1, 41)
 LEFT, MIDDLE, RIGHT = 4, 20, 36
 
 
 def your_line(attempt: Attempt) -> Chart:
-    yours, split = attempt.yours, attempt.yours.problem.split
-    rows = sample(len(split.y_train), MOST_SQUARES)
-    X, y = split.X_train[rows], split.y_train[rows]
-    y_hat = yours.predict(X)
-    title = "Loss: the squares' mean area"
-    if len(rows) < len(split.y_train):
-        title += f" ({len(rows)} shown)"
-    if not yours.problem.has_line:
-        chart = data.predicted(yours, title)
-        return replace(chart, marks=(_squares(y_hat, y, y_hat), *chart.marks))
+    edited, pair = _against_one_feature(attempt), [0, 1 + attempt.column]
+    split, (bias, weight) = edited.problem.split, attempt.yours.weights[pair]
+    rows = sample(len(split.y_train), MOST_STICKS)
+    rows = rows[np.argsort(split.X_train[rows, 0], kind="stable")]
+    x, y = split.X_train[rows, 0], split.y_train[rows]
+    ends = np.stack([np.column_stack([x, x]), np.column_stack([y, bias + weight * x])])
 
-    chart = data.with_line(_scatter(attempt.points, title), "Your line", yours.weights, RED)
-    if attempt.revealed:
-        chart = data.with_line(chart, "Exact line", attempt.exact.weights, GREEN, "dash")
-    handles = _line_handles(chart.x, chart.y, *yours.weights)
-    return replace(chart, marks=(_squares(X[:, 0], y, y_hat),), handles=handles)
+    marks = [Mark("sticks", *ends.reshape(2, -1), RED, width=1)]
+    title, n_drawn = "Your loss is the sticks' mean length", len(rows)
+    if not attempt.absolute:
+        spread = _spread_out(len(rows), MOST_SQUARES)
+        marks.append(Mark("squares", *ends[:, spread].reshape(2, -1), RED))
+        title, n_drawn = "Your loss is the squares' mean area", len(spread)
+    if n_drawn < len(split.y_train):
+        title += f" ({n_drawn} of {len(split.y_train):,} drawn)"
+
+    chart = _scatter(edited, title)
+    if not attempt.yours.problem.has_line:
+        name = f"{attempt.yours.problem.dataset.target.name}, less the other features"
+        chart = replace(chart, y=replace(chart.y, title=name))
+    if attempt.revealed or attempt.absolute:
+        chart = _with_best_lines(chart, attempt)
+    return replace(
+        chart,
+        summary=f"{chart.summary} Your line: bias {number(bias)}, weight {number(weight)}.",
+        traces=[*chart.traces, legend_only(line("Your line", [], [], RED))],
+        marks=(*marks, Mark("line", *segment(chart.x, chart.y, bias, weight), RED, 3.5)),
+        handles=_line_handles(chart.x, chart.y, bias, weight),
+        hint="drag the line",
+    )
 
 
-def _squares(x: Vector, y: Vector, y_hat: Vector) -> Mark:
-    return Mark("squares", np.repeat(x, 2), np.column_stack([y, y_hat]).ravel(), RED)
+def _against_one_feature(attempt: Attempt) -> Points:
+    if attempt.yours.problem.has_line:
+        return attempt.points
+    problem = partial_residuals(attempt.yours.problem, attempt.column)
+    return Points(problem, problem, {})
+
+
+def _spread_out(count: int, most: int) -> IntVector:
+    """Evenly, but for a seeded nudge that keeps them out of step with any cycle in the data."""
+    if count <= most:
+        return np.arange(count)
+    edges = np.linspace(0, count, most + 1).astype(int)
+    return np.random.default_rng(1).integers(edges[:-1], edges[1:])
+
+
+def _with_best_lines(chart: Chart, attempt: Attempt) -> Chart:
+    exact = attempt.exact.weights[[0, 1 + attempt.column]]
+    if not attempt.absolute:
+        return data.with_line(chart, "Exact line", exact, GREEN, "dash")
+    chart = data.with_line(chart, "Least squares", exact, GREEN, "dash")
+    return data.with_line(
+        chart, "Least absolute error", attempt.absolute.weights, PURPLE, "dashdot"
+    )
 
 
 def _line_handles(x_axis: Axis, y_axis: Axis, bias: float, weight: float) -> Handles:
@@ -109,12 +150,13 @@ def _scatter(edited: Points, title: str) -> Chart:
     return replace(chart, traces=traces)
 
 
-def your_points(edited: Points, exact: Model, selected: int) -> Chart:
-    chart = _scatter(edited, "Drag a point, or click an empty place to add one")
+def your_points(attempt: Attempt, selected: int) -> Chart:
+    edited = attempt.points
+    chart = _scatter(edited, "The points and their best line" + "s" * bool(attempt.absolute))
     if edited.edits:
         before = cached.exact_weights(edited.original)
         chart = data.with_line(chart, "Before your changes", before, GREY, "dot")
-    chart = data.with_line(chart, "Exact line", exact.weights, GREEN, "dash")
+    chart = _with_best_lines(chart, attempt)
 
     rows, numbers = _drawn(edited)[0], point_numbers(edited)
     x, y = edited.problem.split.X_train[rows, 0], edited.problem.split.y_train[rows]
@@ -128,7 +170,11 @@ def your_points(edited: Points, exact: Model, selected: int) -> Chart:
         select=lambda index: {POINT: numbers[index]},
         remove=lambda index: edited.remove(numbers[index] - 1),
     )
-    return replace(chart, handles=handles)
+    if attempt.absolute:
+        bias, weight = attempt.absolute.weights
+        ends = np.repeat(x, 2), np.column_stack([y, bias + weight * x]).ravel()
+        chart = replace(chart, marks=(Mark("sticks", *ends, PURPLE, width=1),))
+    return replace(chart, handles=handles, hint="drag a point, or click to add one")
 
 
 def free_place(edited: Points, chart: Chart) -> tuple[float, float]:
@@ -141,19 +187,20 @@ def free_place(edited: Points, chart: Chart) -> tuple[float, float]:
 def side_by_side(attempt: Attempt) -> list[Chart]:
     """The same model against the training rows, and against rows that it has never seen."""
     whole, split = your_line(attempt), attempt.yours.problem.split
-    model, whose = (
-        (attempt.exact, "the exact fit's") if attempt.revealed else (attempt.yours, "your")
-    )
+    model, whose = attempt.yours, "your"
+    if attempt.revealed or attempt.absolute:
+        model, whose = attempt.exact, "the least-squares"
     return [
         replace(
             whole,
             title=f"{shown}: {whose} R² is {score(r2_or_nan(y, model.predict(X)))}",
             traces=[trace for trace in whole.traces if trace["name"] != hidden],
-            marks=tuple(mark for mark in whole.marks if mark.kind == kind),
+            marks=tuple(mark for mark in whole.marks if mark.kind == "line"),
             handles=None,
+            hint="",
         )
-        for shown, hidden, kind, X, y in (
-            ("Training", "Validation", "dots", split.X_train, split.y_train),
-            ("Validation", "Training", "diamonds", split.X_val, split.y_val),
+        for shown, hidden, X, y in (
+            ("Training", "Validation", split.X_train, split.y_train),
+            ("Validation", "Training", split.X_val, split.y_val),
         )
     ]

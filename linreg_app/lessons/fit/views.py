@@ -3,40 +3,56 @@
 from dataclasses import replace
 
 from linreg_app import link
-from linreg_app.lessons.fit import POINT, charts, words
+from linreg_app.lessons.fit import ABSOLUTE, POINT, charts, words
 from linreg_app.lessons.fit.results import Attempt
 from linreg_app.settings import Changes
 from linreg_app.stage import Button, Slider, Stage
+from linreg_app.stage.readout import Readout
 from linreg_app.views import data, scores, weights
 
 
+def absolute_switch(attempt: Attempt) -> list[Button]:
+    is_on = attempt.absolute is not None
+    button = Button("Absolute error", {ABSOLUTE: not is_on or None}, is_on)
+    return [button] if attempt.exact.problem.has_line else []
+
+
 def line(stage: Stage, attempt: Attempt) -> Stage:
-    drawn = [charts.your_line(attempt)]
-    if attempt.revealed and not attempt.exact.problem.has_line:
-        drawn.append(data.predicted(attempt.exact, "The exact fit"))
+    readout = Readout([("Your line", words.line_equation(attempt.yours, attempt.column))])
+    return replace(stage, panels=[charts.your_line(attempt)], extras=[readout])
+
+
+def with_scores(stage: Stage, attempt: Attempt) -> Stage:
+    stage = line(stage, attempt)
     table = scores.table({"Your": attempt.yours, "Exact fit's": attempt.exact})
-    return replace(stage, panels=[*drawn, table])
+    title = "Scores" if attempt.absolute is None else "Scores, by squared error"
+    return replace(stage, panels=[*stage.panels, replace(table, title=title)])
 
 
 def points(stage: Stage, attempt: Attempt) -> Stage:
-    edited, exact = attempt.points, attempt.exact
-    numbers = charts.point_numbers(edited)
+    edited, lines = attempt.points, {"Exact line": attempt.exact}
+    if attempt.absolute:
+        lines = {"Least squares": attempt.exact, "Least absolute error": attempt.absolute}
+    numbers = sorted(charts.point_numbers(edited))
     wanted = attempt.selected or numbers[-1]
     selected = min(numbers, key=lambda number: abs(number - wanted))
-    chart = charts.your_points(edited, exact, selected)
+    chart = charts.your_points(attempt, selected)
     place = charts.free_place(edited, chart)
     reset: Changes = {link.EDITS: None, link.ALL_ROWS: None, POINT: None} if edited.edits else {}
     return replace(
         stage,
-        verdict=words.moved_points(edited, exact),
-        panels=[chart, scores.table({"Exact fit's": exact})],
-        sliders=[Slider("Point", POINT, selected, sorted(numbers), bounded=True)],
+        asks="How far can one point move the line?",
+        verdict=words.moved_points(attempt),
+        panels=[chart],
+        extras=[Readout([(name, words.line_equation(each, 0)) for name, each in lines.items()])],
+        sliders=[Slider("Point", POINT, selected, numbers, bounded=True, makes_model=False)],
         buttons=[
             Button("Add a point", lambda: charts.moved(edited, edited.next_row + 1, *place)),
             Button("Remove this point", lambda: edited.remove(selected - 1)),
             Button("Reset the points", reset),
+            *absolute_switch(attempt),
         ],
-        model=exact,
+        model=attempt.best,
     )
 
 
@@ -47,4 +63,5 @@ def exact_weights(stage: Stage, attempt: Attempt) -> Stage:
 
 
 def split(stage: Stage, attempt: Attempt) -> Stage:
-    return replace(stage, panels=charts.side_by_side(attempt))
+    asks = "Does the line do as well on rows that it has never seen?"
+    return replace(stage, asks=asks, panels=charts.side_by_side(attempt))

@@ -1,38 +1,74 @@
-"""What Fit a line says."""
+"""What Fit a line says. Green means a loss within 2% of the best; nothing else has a colour."""
 
 import numpy as np
 
 from linreg_app.datasets import cached
-from linreg_app.datasets.edits import Points
 from linreg_app.lessons.fit.results import Attempt
+from linreg_app.methods.least_absolute import LeastAbsolute, solve
 from linreg_app.methods.method import Model
-from linreg_app.notation import counted, number
+from linreg_app.notation import number, shortened
 from linreg_app.stage import Verdict
 from linreg_app.views.weights import equation
 
 
-def by_hand(attempt: Attempt) -> Verdict:
-    yours, exact = attempt.yours, attempt.exact
-    mine, best = yours.training_loss, exact.training_loss
-    close = mine <= 1.02 * best + 1e-9 * np.var(exact.problem.split.y_train)
-    losses = f"Your loss is {number(mine)} and the best possible is {number(best)}"
-    if attempt.revealed:
-        return Verdict(f"{losses}, reached by {equation(exact)}.", "good" if close else "plain")
-    if close:
-        return Verdict(f"{losses}: you have all but found the exact fit.", "good")
-    move = "drag the line" if yours.problem.has_line else "move the weight and the bias"
-    return Verdict(f"{losses}: {move} to shrink the squares.")
-
-
-def moved_points(edited: Points, exact: Model) -> Verdict:
-    if not edited.edits:
-        return Verdict(f"The exact line is {equation(exact)}; drag one point far off to move it.")
-    digits = cached.extent(edited.original).digits
-    (bias, weight), (new_bias, new_weight) = (
-        [number(value, digits) for value in weights]
-        for weights in (cached.exact_weights(edited.original), exact.weights)
+def line_equation(model: Model, column: int) -> str:
+    """With many features, only the weight that the student sets is written out."""
+    problem, bias, weight = model.problem, model.weights[0], model.weights[1 + column]
+    digits = cached.extent(problem).digits
+    return (
+        f"{shortened(problem.dataset.target.name)} = {number(bias, digits)} "
+        f"{'−' if weight < 0 else '+'} {number(abs(weight), digits)} × "
+        f"{shortened(problem.columns[column].name)}{'' if problem.has_line else ' + the rest'}"
     )
+
+
+def notes(attempt: Attempt) -> list[str]:
+    is_tied = attempt.absolute and not solve(attempt.absolute.problem).is_unique
+    return ["More than one line has the least absolute error. This is one of them."] * bool(is_tied)
+
+
+def by_hand(attempt: Attempt) -> Verdict:
+    mine, best, exact = attempt.loss(attempt.yours), attempt.loss(attempt.best), attempt.exact
+    losses = f"our loss is {number(mine)}, and the best possible is {number(best)}."
+    if attempt.absolute:
+        more = f"Least absolute error: {equation(attempt.absolute)}.\nLeast squares: {equation(exact)}."
+    elif attempt.revealed:
+        claim = f"The exact line is {equation(exact)}."
+        if not exact.problem.has_line:
+            name, weight = (
+                exact.problem.columns[attempt.column].name,
+                exact.weights[1 + attempt.column],
+            )
+            claim = (
+                f"With every feature in the fit, the exact weight of {name} is {number(weight)}."
+            )
+        return Verdict(claim, more=f"Y{losses}")
+    else:
+        more = ""
+    y = exact.problem.split.y_train
+    rounding = 1e-9 * (np.std(y) if attempt.absolute else np.var(y))
+    if mine <= 1.02 * best + rounding:
+        return Verdict(f"You have all but found the best line: y{losses}", "good", more)
+    return Verdict(f"Y{losses}", more=more)
+
+
+def moved_points(attempt: Attempt) -> Verdict:
+    edited, exact, absolute = attempt.points, attempt.exact.weights, attempt.absolute
+    digits = cached.extent(edited.original).digits
+    before = cached.exact_weights(edited.original)
+    if not edited.edits:
+        follows = "which of the two lines follows" if absolute else "how far the exact line follows"
+        return Verdict(f"Drag one point far off, and see {follows}.")
+    (bias, weight), (new_bias, new_weight) = (
+        [number(value, digits) for value in weights] for weights in (before, exact)
+    )
+    if not absolute:
+        return Verdict(
+            f"Your changes took the exact slope from {weight} to {new_weight}.",
+            more=f"The intercept went from {bias} to {new_bias}.",
+        )
+    turn = absolute.weights[1] - LeastAbsolute().fit(edited.original).weights[1]
     return Verdict(
-        f"Changing {counted(len(edited.edits), 'point')} took the exact weight from {weight} to "
-        f"{new_weight}, and the bias from {bias} to {new_bias}."
+        f"Your changes moved the slope of least squares by {number(abs(exact[1] - before[1]), 3)}, "
+        f"and that of least absolute error by {number(abs(turn), 3)}."
     )
