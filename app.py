@@ -10,6 +10,7 @@ from linreg_app.ui import show, state, tab
 
 # Any other lesson comes last, under "More".
 SECTIONS = {
+    "": ["course"],
     "Fitting": ["fit", "descent", "check"],
     "Generalising": ["variance", "overfitting", "lasso"],
     "Real data": ["bikeshare", "data", "model"],

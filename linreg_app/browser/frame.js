@@ -47,3 +47,17 @@ new MutationObserver(() => {
   isAheadOfStreamlit = false;
   dispatchEvent(new PopStateEvent("popstate"));
 }).observe(document.documentElement, { subtree: true, attributeFilter: [CONNECTION] });
+
+// Makes an anchor open an address within the app, with no reload: Streamlit takes it for Forward.
+export function linkTo(anchor, label, address) {
+  const url = new URL(`../../${address}`, import.meta.url);
+  if (new URLSearchParams(location.search).has("embed")) url.searchParams.set("embed", "true");
+  Object.assign(anchor, { textContent: label, href: url });
+  anchor.onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    history.pushState({}, "", url);
+    dispatchEvent(new PopStateEvent("popstate"));
+    anchor.closest("[data-testid=stMain]")?.scrollTo(0, 0);
+  };
+}

@@ -1,6 +1,8 @@
 // The Share dialog's question and link. What is copied is always what has been typed.
 const MARKUP = `
-  <label>A question for the class (optional) <textarea rows="3"></textarea></label>
+  <label>A question for the class (optional) <textarea rows="2"></textarea></label>
+  <label>Answers (optional): up to five with | between them, or “a number”
+    <textarea rows="1" placeholder="Converges | Diverges"></textarea></label>
   <label><input type="checkbox"> Open with the result hidden</label>
   <code></code>
   <p><button>Copy the link</button> <button class="quiet">Copy as a frame for a course page</button> <span aria-live="polite"></span></p>`;
@@ -12,15 +14,19 @@ export default function ({ parentElement, data, setStateValue }) {
     form = Object.assign(document.createElement("div"), { className: "share", innerHTML: MARKUP });
     parentElement.append(form);
   }
-  const [question, hide, shown, ...buttons] = form.querySelectorAll("textarea, input, code, button");
+  const [question, answers, hide, shown, ...buttons] = form.querySelectorAll("textarea, input, code, button");
   const said = form.querySelector("span");
   if (isNew) {
     Object.assign(question, { value: data.question, maxLength: data.longest });
-    hide.checked = data.hide;
+    [answers.value, hide.checked] = [data.answers, data.hide];
   }
   const link = (added = new URLSearchParams()) => {
     if (hide.checked) added.set("hide", 1);
     if (question.value.trim()) added.set("question", question.value.trim());
+    const choices = answers.value.split("|").map((text) => text.trim()).filter(Boolean);
+    const escaped = choices.map((text) => text.replaceAll("%", "%25").replaceAll("~", "%7E"));
+    if (choices.join().toLowerCase() === "a number") added.set("numeric", 1);
+    else if (choices.length > 1 && choices.length <= 5) added.set("choices", escaped.join("~"));
     return [data.link, `${added}`].filter(Boolean).join(data.link.includes("?") ? "&" : "?");
   };
   const frame = () => {
@@ -33,7 +39,7 @@ export default function ({ parentElement, data, setStateValue }) {
     shown.textContent = link();
     said.textContent = "";
     clearTimeout(form.pause);
-    form.pause = setTimeout(() => setStateValue("asked", { question: question.value, hide: hide.checked }), 250);
+    form.pause = setTimeout(() => setStateValue("typed", { question: question.value, answers: answers.value, hide: hide.checked }), 250);
   };
   // navigator.clipboard does not exist over plain HTTP, which is how a laptop serves a room.
   [link, frame].forEach((text, at) => {

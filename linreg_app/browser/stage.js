@@ -129,6 +129,7 @@ class StageView {
     this.player.update(message.player);
     this.message = message;
     this.drawVerdict();
+    this.root.dataset.drawn = true;
     // Last, because the charts take the room that the rest leaves.
     const panels = message.panels.map((panel) => ({ ...panel, ...shared(message) }));
     const makePanel = (panel) => (panel.figure ? new ChartView(outbox) : gridView());

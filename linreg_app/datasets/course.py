@@ -12,10 +12,13 @@ TABLE_SUFFIXES = (
 )
 
 
+def course_folder() -> Path:
+    return Path(os.environ.get("LINREG_COURSE_FOLDER", DATA_FOLDER / "course"))
+
+
 def _files() -> list[Path]:
-    folder = Path(os.environ.get("LINREG_COURSE_FOLDER", DATA_FOLDER / "course"))
     # A spreadsheet program leaves a lock file, named ~$… or .~lock…, beside an open workbook.
-    paths = sorted(folder.glob("[!.~]*"))
+    paths = sorted(course_folder().glob("[!.~]*"))
     return [path for path in paths if path.is_file() and path.suffix not in (".md", ".json")]
 
 

@@ -14,6 +14,7 @@ from linreg_app.lessons.work import Work
 from linreg_app.settings import Changes, Settings
 from linreg_app.stage import Stage, Verdict, gestures, message
 from linreg_app.stage.extras import Gesture
+from linreg_app.stage.parts import BLANK
 
 KEPT = "settings by dataset"
 FIRST_SLICE_SECONDS = 0.05
@@ -114,7 +115,7 @@ class Desk:
             with progress.time_slice(seconds):
                 stage, around = make(settings)
         except progress.Unfinished as cut:
-            stage, around = self._so_far(cut, settings), self._around
+            stage, around = self._so_far(cut), self._around
             unfinished = {"fraction": cut.fraction, "text": cut.text, "is_old": not stage.panels}
         with self.lock:
             if version == self.version:
@@ -143,9 +144,8 @@ class Desk:
             self._reached = unfinished["fraction"]
         return answer
 
-    def _so_far(self, cut: progress.Unfinished, settings: Settings) -> Stage:
-        if cut.so_far and not settings.get(link.HIDE):
+    def _so_far(self, cut: progress.Unfinished) -> Stage:
+        if cut.so_far:
             return cut.so_far()
         # The last stage still tells what gestures mean, but its result is no longer the page's.
-        last = self._stage or Stage("", Verdict(""))
-        return replace(last, verdict=Verdict(cut.text), panels=(), model=None)
+        return replace(self._stage or BLANK, verdict=Verdict(cut.text), panels=(), model=None)

@@ -77,3 +77,6 @@ class Stage:
     is_hidden: bool = False
     # What a class may see while it predicts the result.
     preview: Callable[[], Sequence[Chart]] = tuple
+
+
+BLANK = Stage("", Verdict(""))

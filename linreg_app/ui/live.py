@@ -10,12 +10,13 @@ import streamlit as st
 from linreg_app.paths import browser_file
 from linreg_app.server import assets_folder, internals
 from linreg_app.server.desk import FIRST_SLICE_SECONDS, LONG_WORK, Answer, Maker
-from linreg_app.stage import Stage, Verdict
+from linreg_app.stage import Stage
+from linreg_app.stage.parts import BLANK
 from linreg_app.ui import state
 
 
 def current() -> Stage:
-    return state.desk().stage or Stage("", Verdict(""))
+    return state.desk().stage or BLANK
 
 
 def show(make: Maker, waiting: Callable[[], AbstractContextManager[Any]]) -> None:

@@ -1,12 +1,15 @@
 """The Share dialog: this screen's link, and its QR code."""
 
+from typing import Any
+
 import streamlit as st
 
 from linreg_app import link
 from linreg_app.address import public_address
 from linreg_app.paths import browser_file
 from linreg_app.server import internals
-from linreg_app.settings import Scope
+from linreg_app.settings import Changes, Scope
+from linreg_app.stage import question
 from linreg_app.ui import state
 
 
@@ -14,6 +17,19 @@ def page_address() -> tuple[str, str]:
     """At which others can reach the open page, and what limits that."""
     page = "" if state.page() == link.LANDING_PAGE else state.page()
     return public_address(st.context.url or "", page, st.get_option("server.address"))
+
+
+def _asked(**typed: Any) -> Changes:
+    asked: Changes = {
+        link.QUESTION: typed["question"].strip() or None,
+        link.HIDE: typed["hide"] or None,
+    }
+    asked |= {question.CHOICES: None, question.WANTS_NUMBER: None}
+    try:
+        return asked | question.answers(typed["answers"]) if typed["answers"].strip() else asked
+    except ValueError as error:
+        st.warning(f"The {error}.")
+        return asked
 
 
 @st.dialog("Share this screen", width="large")
@@ -24,9 +40,8 @@ def dialog() -> None:
     picture, words = st.columns(2, gap="medium")
     with words:
         # Students open it on their own screens, and an upload stays with its owner.
-        settings = state.settings().changed(
-            {link.PROJECTOR: None, link.QUESTION: None, link.HIDE: None}
-        )
+        own = (link.PROJECTOR, link.QUESTION, link.HIDE, *question.SETTINGS)
+        settings = state.settings().changed(dict.fromkeys(own))
         if state.get(link.DATA) == "upload":
             settings = settings.only(Scope.PAGE)
             st.warning(
@@ -34,19 +49,20 @@ def dialog() -> None:
                 "Send the file separately."
             )
         address, caveat = page_address()
-        asked = {"question": state.get(link.QUESTION, ""), "hide": state.get(link.HIDE, False)}
+        typed = {
+            "question": state.get(link.QUESTION, ""),
+            "answers": question.written_answers(state.settings()),
+            "hide": state.get(link.HIDE, False),
+        }
         # The question and Copy are one component, so that Copy never waits for the server.
-        form = internals.component("share", browser_file("share.js"), browser_file("share.css"))(
-            key="share",
-            data={"link": link.full_link(address, settings), "longest": link.MOST_QUESTION_LENGTH}
-            | asked,
-            default={"asked": asked},
-            on_asked_change=lambda: None,
-        )
-        question, hide = form["asked"]["question"].strip(), form["asked"]["hide"]
-        settings = settings.changed({link.QUESTION: question or None, link.HIDE: hide or None})
+        data = {"link": link.full_link(address, settings), "longest": link.MOST_QUESTION_LENGTH}
+        typed = internals.component("share", browser_file("share.js"), browser_file("share.css"))(
+            key="share", data=data | typed, default={"typed": typed}, on_typed_change=lambda: None
+        )["typed"]
+        asked = _asked(**typed)
+        settings = settings.changed(asked)
         if st.button("Ask it on this screen, with the result hidden"):
-            state.update({link.QUESTION: question or None, link.HIDE: True})
+            state.update(asked | {link.HIDE: True, question.GUESS: None})
             st.rerun()
         if caveat:
             st.info(caveat)

@@ -3,7 +3,7 @@
 import inspect
 import textwrap
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from typing import Any
@@ -13,10 +13,14 @@ import streamlit as st
 from linreg_app import link
 from linreg_app.datasets.dataset import Dataset
 from linreg_app.lessons import all_lessons
+from linreg_app.lessons.course.guide import with_guide
 from linreg_app.lessons.lesson import Build, staged
 from linreg_app.paths import PACKAGE, browser_file, stage_style
+from linreg_app.progress import Unfinished
 from linreg_app.settings import Settings
 from linreg_app.stage import Option, Stage
+from linreg_app.stage.parts import BLANK
+from linreg_app.stage.question import with_question
 from linreg_app.ui import controls, data_choice, live, share, state
 from linreg_app.views import compare
 
@@ -45,10 +49,17 @@ def heading(title: str) -> Iterator[None]:
         controls.draw(Option("Projector", link.PROJECTOR, state.get(link.PROJECTOR, False)))
 
 
-def title(text: str) -> None:
-    """The title row of a page that is no lesson."""
+def title(text: str, build: Callable[[Settings], Stage] = lambda _: BLANK) -> None:
+    """The title row of a page that fits nothing, and any step of the course that is on it."""
     with heading(text):
         pass
+    page = state.page()
+
+    def make(settings: Settings) -> tuple[Stage, object]:
+        return with_guide(build(settings), page, settings), None
+
+    if make(state.settings())[0].extras:
+        live.show(make, nullcontext)
 
 
 def lesson(name: str, build: Build) -> None:
@@ -80,7 +91,12 @@ def stage(name: str, own: Dataset | None, build: Build) -> None:
     def make(settings: Settings) -> tuple[Stage, object]:
         data = use.open(settings, own)
         around = use.source(settings), data.options, settings.get(link.HIDE)
-        return staged(build, settings, data.pose()), around
+        try:
+            return with_guide(staged(build, settings, data.pose()), name, settings), around
+        except Unfinished as cut:
+            if so_far := cut.so_far:
+                cut.so_far = lambda: with_guide(with_question(so_far(), settings), name, settings)
+            raise
 
     live.show(make, partial(working, use.open(state.settings(), own).dataset))
     for group, options in live.current().side_bar.items():

@@ -15,7 +15,7 @@ from linreg_app.lessons.lesson import staged
 from linreg_app.paths import ROOT
 from linreg_app.stage.chart import Chart
 
-LESSONS = tuple(name for name in all_lessons() if name != "check")
+LESSONS = tuple(name for name in all_lessons() if name not in ("check", "course"))
 SCRIPT = """
 import runpy
 import streamlit as st

@@ -105,7 +105,7 @@ class Student:
                 && document.querySelector("[data-test-script-state=notRunning]")
                 && !document.querySelector(".stage.busy")
                 && [...document.querySelectorAll("[class*=st-key-stage-]")].every((host) =>
-                    host.querySelector(".verdict:not(:empty)"))
+                    host.querySelector(".stage[data-drawn]"))
                 && [...document.querySelectorAll(".figure")].every((plot) => plot._fullLayout)"""
         )
         expect(self.page.get_by_test_id("stException")).to_have_count(0)

@@ -44,13 +44,13 @@ def your_line(attempt: Attempt) -> Chart:
     rows = sample(len(split.y_train), MOST_STICKS)
     rows = rows[np.argsort(split.X_train[rows, 0], kind="stable")]
     x, y = split.X_train[rows, 0], split.y_train[rows]
-    ends = np.stack([np.column_stack([x, x]), np.column_stack([y, bias + weight * x])])
+    across, up = np.column_stack([x, x]), np.column_stack([y, bias + weight * x])
 
-    marks = [Mark("sticks", *ends.reshape(2, -1), RED, width=1)]
+    marks = [Mark("sticks", across.ravel(), up.ravel(), RED, width=1)]
     title, n_drawn = "Your loss is the sticks' mean length", len(rows)
     if not attempt.absolute:
         spread = _spread_out(len(rows), MOST_SQUARES)
-        marks.append(Mark("squares", *ends[:, spread].reshape(2, -1), RED))
+        marks.append(Mark("squares", across[spread].ravel(), up[spread].ravel(), RED))
         title, n_drawn = "Your loss is the squares' mean area", len(spread)
     if n_drawn < len(split.y_train):
         title += f" ({n_drawn} of {len(split.y_train):,} drawn)"

@@ -24,7 +24,7 @@ def line_equation(model: Model, column: int) -> str:
 
 def notes(attempt: Attempt) -> list[str]:
     is_tied = attempt.absolute and not solve(attempt.absolute.problem).is_unique
-    return ["More than one line has the least absolute error. This is one of them."] * bool(is_tied)
+    return ["Several lines have the least absolute error. This is one."] * bool(is_tied)
 
 
 def by_hand(attempt: Attempt) -> Verdict:

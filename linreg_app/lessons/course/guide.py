@@ -1,0 +1,118 @@
+"""The step that a student is on, above the stage, and the list of all steps."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from linreg_app import link
+from linreg_app.lessons.course import AT, PLAN
+from linreg_app.lessons.course.plans import Plan, Step, all_plans
+from linreg_app.settings import Changes, Scope, Settings
+from linreg_app.stage import Stage
+from linreg_app.stage.extras import Extra, Gesture
+
+# A label, and an address within the app.
+Link = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Guide(Extra):
+    heading: str
+    text: str
+    forward: Link
+    back: Link | None = None
+    # "open" or "met", on a step that has a goal.
+    goal: str = ""
+    is_step: bool = False
+    can_leave: bool = True
+    name = "guide"
+    place = "top"
+
+    def message(self) -> dict[str, Any]:
+        return vars(self)
+
+    def respond(self, settings: Settings, gesture: Gesture) -> Changes:
+        return {PLAN: None, AT: None}
+
+
+@dataclass(frozen=True)
+class Contents(Extra):
+    plans: list[Plan]
+    settings: Settings
+    name = "contents"
+    place = "view"
+
+    def message(self) -> dict[str, Any]:
+        def entry(plan: Plan) -> dict[str, Any]:
+            steps = [(s.title, address(plan, at, self.settings)) for at, s in enumerate(plan.steps)]
+            return {"title": plan.title, "about": plan.about, "fault": plan.fault, "steps": steps}
+
+        return {"plans": list(map(entry, self.plans))}
+
+    def respond(self, settings: Settings, gesture: Gesture) -> Changes:
+        return {}
+
+
+def address(plan: Plan, index: int, now: Settings) -> str:
+    """Of a step, for a student whose settings are these. Projector mode stays as it is."""
+    step = plan.steps[index]
+    kept = now.only(*(set(Scope) - {Scope.PAGE})) if step.carries_on else Settings()
+    return _address(step.page, now, {**kept.values, **step.settings.values}, plan.name, index + 1)
+
+
+def _address(page: str, now: Settings, values: Changes, plan: str = "", at: int = 0) -> str:
+    screen = now.only(Scope.STUDENT).changed({link.DATA: None}).values
+    settings = Settings(values).changed({**screen, PLAN: plan or None, AT: at or None})
+    return link.full_link("" if page == link.LANDING_PAGE else page, settings)
+
+
+def with_guide(stage: Stage, page: str, settings: Settings) -> Stage:
+    guide = _guide(stage, page, settings)
+    return replace(stage, extras=[guide, *stage.extras]) if guide else stage
+
+
+def _guide(stage: Stage, page: str, settings: Settings) -> Guide | None:
+    name = settings.get(PLAN)
+    if name is None:
+        is_invited = page == link.LANDING_PAGE and not (
+            stage.question or settings.get(link.PROJECTOR)
+        )
+        return _invitation(settings) if is_invited else None
+    plans, contents = all_plans(), ("All lessons", _address("course", settings, {}))
+    plan, index = plans.get(name), settings.get(AT, 0) - 1
+    if plan is None or plan.fault:
+        return Guide("", plan.fault if plan else f"There is no lesson named {name} here.", contents)
+    if not 0 <= index < len(plan.steps):
+        return Guide(plan.title, plan.about, ("Start", address(plan, 0, settings)))
+    step, heading = plan.steps[index], f"{plan.title} · {index + 1} of {len(plan.steps)}"
+    if step.page != page:
+        return Guide(heading, "", ("Back to this step", address(plan, index, settings)))
+
+    later = [each for each in plans.values() if each.steps]
+    later = later[later.index(plan) + 1 :]
+    if index + 1 < len(plan.steps):
+        forward = "Next", address(plan, index + 1, settings)
+    else:
+        forward = (
+            ("Next lesson", address(later[0], 0, settings)) if later else ("Finish", contents[1])
+        )
+    back = ("Back", address(plan, index - 1, settings)) if index else None
+    return Guide(heading, _words(step, stage), forward, back, _goal(step, stage), is_step=True)
+
+
+def _invitation(settings: Settings) -> Guide:
+    first = address(next(iter(all_plans().values())), 0, settings)
+    return Guide("", "New to regression?", ("Start the course", first), can_leave=False)
+
+
+def _goal(step: Step, stage: Stage) -> str:
+    if step.goal is None or stage.is_hidden:
+        return ""
+    return "met" if step.goal.is_met(stage.facts) else "open"
+
+
+def _words(step: Step, stage: Stage) -> str:
+    if step.goal and stage.facts and step.goal.fact not in stage.facts:
+        known = ", ".join(stage.facts)
+        return f"{step.text} (Its goal is on {step.goal.fact}, but this page has {known}.)"
+    is_done = not stage.is_hidden and _goal(step, stage) != "open"
+    return step.then if is_done and step.then else step.text
