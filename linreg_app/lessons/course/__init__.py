@@ -7,6 +7,6 @@ from linreg_app.stage import question
 MOST_STEPS = 100
 
 PLAN = words("plan", 200).of(Scope.STUDENT)
-AT = whole("at", 1, MOST_STEPS).of(Scope.STUDENT)
+PART = whole("part", 1, MOST_STEPS).of(Scope.STUDENT)
 
-LESSON = Lesson("The course", (PLAN, AT, *question.SETTINGS))
+LESSON = Lesson("The course", (PLAN, PART, *question.SETTINGS))

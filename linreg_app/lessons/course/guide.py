@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from linreg_app import link
-from linreg_app.lessons.course import AT, PLAN
+from linreg_app.lessons.course import PART, PLAN
 from linreg_app.lessons.course.plans import Plan, Step, all_plans
 from linreg_app.settings import Changes, Scope, Settings
 from linreg_app.stage import Stage
@@ -31,7 +31,7 @@ class Guide(Extra):
         return vars(self)
 
     def respond(self, settings: Settings, gesture: Gesture) -> Changes:
-        return {PLAN: None, AT: None}
+        return {PLAN: None, PART: None}
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def address(plan: Plan, index: int, now: Settings) -> str:
 
 def _address(page: str, now: Settings, values: Changes, plan: str = "", at: int = 0) -> str:
     screen = now.only(Scope.STUDENT).changed({link.DATA: None}).values
-    settings = Settings(values).changed({**screen, PLAN: plan or None, AT: at or None})
+    settings = Settings(values).changed({**screen, PLAN: plan or None, PART: at or None})
     return link.full_link("" if page == link.LANDING_PAGE else page, settings)
 
 
@@ -73,12 +73,10 @@ def with_guide(stage: Stage, page: str, settings: Settings) -> Stage:
 def _guide(stage: Stage, page: str, settings: Settings) -> Guide | None:
     name = settings.get(PLAN)
     if name is None:
-        is_invited = page == link.LANDING_PAGE and not (
-            stage.question or settings.get(link.PROJECTOR)
-        )
-        return _invitation(settings) if is_invited else None
+        is_busy = settings.get(link.PROJECTOR, False) or stage.is_hidden or bool(stage.question)
+        return _invitation(settings) if page == link.LANDING_PAGE and not is_busy else None
     plans, contents = all_plans(), ("All lessons", _address("course", settings, {}))
-    plan, index = plans.get(name), settings.get(AT, 0) - 1
+    plan, index = plans.get(name), settings.get(PART, 0) - 1
     if plan is None or plan.fault:
         return Guide("", plan.fault if plan else f"There is no lesson named {name} here.", contents)
     if not 0 <= index < len(plan.steps):

@@ -31,7 +31,7 @@ def by_hand(attempt: Attempt) -> Verdict:
     mine, best, exact = attempt.loss(attempt.yours), attempt.loss(attempt.best), attempt.exact
     losses = f"our loss is {number(mine)}, and the best possible is {number(best)}."
     if attempt.absolute:
-        more = f"Least absolute error: {equation(attempt.absolute)}.\nLeast squares: {equation(exact)}."
+        more = "\n".join(f"{m.method.label}: {equation(m)}." for m in (attempt.absolute, exact))
     elif attempt.revealed:
         claim = f"The exact line is {equation(exact)}."
         if not exact.problem.has_line:
