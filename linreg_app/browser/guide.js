@@ -21,7 +21,6 @@ export default function (outbox) {
       setText(goal, GOALS[message.goal] ?? "");
       root.dataset.goal = message.goal;
       root.classList.toggle("step", message.is_step);
-      leave.hidden = !message.can_leave;
       for (const [name, anchor] of Object.entries(links)) {
         anchor.hidden = !message[name];
         if (message[name]) linkTo(anchor, ...message[name]);

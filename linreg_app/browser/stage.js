@@ -27,6 +27,7 @@ class StageView {
     this.question = element("p", "question", root);
     const lead = element("div", "lead", root);
     this.asks = element("p", "asks", lead);
+    this.extras.lead = element("div", "extras", lead);
     const details = element("details", "", lead);
     element("summary", "", details).textContent = "Details";
     this.caption = element("p", "caption", details);

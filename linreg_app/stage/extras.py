@@ -15,12 +15,12 @@ class Extra(ABC):
     """
 
     name: ClassVar[str]
-    # Above everything, among the controls, or between the tabs and the panels.
-    place: ClassVar[Literal["top", "controls", "view"]] = "controls"
+    # Above everything, beside the page's question, among the controls, or above the panels.
+    place: ClassVar[Literal["top", "lead", "controls", "view"]] = "controls"
 
     @abstractmethod
     def message(self) -> dict[str, Any]: ...
 
-    @abstractmethod
     def respond(self, settings: Settings, gesture: Gesture) -> Changes:
         """Raises ValueError, with the cause, to refuse the gesture."""
+        return {}

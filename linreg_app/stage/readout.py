@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from linreg_app.settings import Changes, Settings
-from linreg_app.stage.extras import Extra, Gesture
+from linreg_app.stage.extras import Extra
 
 
 @dataclass(frozen=True)
@@ -18,6 +17,3 @@ class Readout(Extra):
 
     def message(self) -> dict[str, Any]:
         return {"lines": self.lines}
-
-    def respond(self, settings: Settings, gesture: Gesture) -> Changes:
-        return {}

@@ -5,7 +5,7 @@ from typing import Any
 
 from linreg_app import link
 from linreg_app.lessons.course import PART, PLAN
-from linreg_app.lessons.course.plans import Plan, Step, all_plans
+from linreg_app.lessons.course.plans import Plan, Step, all_plans, built_in_plans
 from linreg_app.settings import Changes, Scope, Settings
 from linreg_app.stage import Stage
 from linreg_app.stage.extras import Extra, Gesture
@@ -23,7 +23,6 @@ class Guide(Extra):
     # "open" or "met", on a step that has a goal.
     goal: str = ""
     is_step: bool = False
-    can_leave: bool = True
     name = "guide"
     place = "top"
 
@@ -32,6 +31,16 @@ class Guide(Extra):
 
     def respond(self, settings: Settings, gesture: Gesture) -> Changes:
         return {PLAN: None, PART: None}
+
+
+@dataclass(frozen=True)
+class Invitation(Extra):
+    address: str
+    name = "invitation"
+    place = "lead"
+
+    def message(self) -> dict[str, Any]:
+        return vars(self)
 
 
 @dataclass(frozen=True)
@@ -47,9 +56,6 @@ class Contents(Extra):
             return {"title": plan.title, "about": plan.about, "fault": plan.fault, "steps": steps}
 
         return {"plans": list(map(entry, self.plans))}
-
-    def respond(self, settings: Settings, gesture: Gesture) -> Changes:
-        return {}
 
 
 def address(plan: Plan, index: int, now: Settings) -> str:
@@ -70,7 +76,7 @@ def with_guide(stage: Stage, page: str, settings: Settings) -> Stage:
     return replace(stage, extras=[guide, *stage.extras]) if guide else stage
 
 
-def _guide(stage: Stage, page: str, settings: Settings) -> Guide | None:
+def _guide(stage: Stage, page: str, settings: Settings) -> Extra | None:
     name = settings.get(PLAN)
     if name is None:
         is_busy = settings.get(link.PROJECTOR, False) or stage.is_hidden or bool(stage.question)
@@ -97,9 +103,8 @@ def _guide(stage: Stage, page: str, settings: Settings) -> Guide | None:
     return Guide(heading, _words(step, stage), forward, back, _goal(step, stage), is_step=True)
 
 
-def _invitation(settings: Settings) -> Guide:
-    first = address(next(iter(all_plans().values())), 0, settings)
-    return Guide("", "New to regression?", ("Start the course", first), can_leave=False)
+def _invitation(settings: Settings) -> Invitation:
+    return Invitation(address(built_in_plans()[0], 0, settings))
 
 
 def _goal(step: Step, stage: Stage) -> str:

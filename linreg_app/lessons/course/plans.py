@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -64,13 +64,18 @@ class Plan:
     fault: str = ""
 
 
+@cache
+def built_in_plans() -> list[Plan]:
+    """A file's name is its place in the course, a hyphen, and the plan's name in links."""
+    paths = sorted(BUILT_IN.glob("*.md"))
+    return [parse(path.stem.partition("-")[2], path.read_text(encoding="utf-8")) for path in paths]
+
+
 def all_plans() -> dict[str, Plan]:
-    """The built-in ones in order, and then the instructor's."""
-    paths = {path.stem.partition("-")[2]: path for path in sorted(BUILT_IN.glob("*.md"))}
-    for path in sorted(course_folder().glob("[!.~]*.md")):
-        if path.stem.lower() != "readme":
-            paths[f"course:{path.stem}"] = path
-    return {name: _read(name, path, path.stat().st_mtime_ns) for name, path in paths.items()}
+    """The built-in ones, and then the instructor's."""
+    paths = [each for each in course_folder().glob("[!.~]*.md") if each.stem.lower() != "readme"]
+    own = [_read(f"course:{path.stem}", path, path.stat().st_mtime_ns) for path in sorted(paths)]
+    return {plan.name: plan for plan in (*built_in_plans(), *own)}
 
 
 @lru_cache(maxsize=256)

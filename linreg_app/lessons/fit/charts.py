@@ -30,7 +30,7 @@ from linreg_app.stage.chart import (
 from linreg_app.views import data
 from linreg_core import IntVector
 
-# More squares than this overlap into a tangle, so the other rows get only their sticks.
+# More squares than this overlap into a tangle.
 MOST_SQUARES = 12
 MOST_STICKS = 150
 # Places along the line that can be gripped, and the three of them that are ringed.
@@ -41,30 +41,26 @@ LEFT, MIDDLE, RIGHT = 4, 20, 36
 def your_line(attempt: Attempt) -> Chart:
     edited, pair = _against_one_feature(attempt), [0, 1 + attempt.column]
     split, (bias, weight) = edited.problem.split, attempt.yours.weights[pair]
-    rows = sample(len(split.y_train), MOST_STICKS)
+    n_rows, shapes = len(split.y_train), "sticks" if attempt.absolute else "squares"
+    rows = sample(n_rows, MOST_STICKS)
     rows = rows[np.argsort(split.X_train[rows, 0], kind="stable")]
+    rows = rows if attempt.absolute else rows[_spread_out(len(rows), MOST_SQUARES)]
     x, y = split.X_train[rows, 0], split.y_train[rows]
-    across, up = np.column_stack([x, x]), np.column_stack([y, bias + weight * x])
+    ends = np.repeat(x, 2), np.column_stack([y, bias + weight * x]).ravel()
+    marks = [Mark(kind, *ends, RED, width=1.5) for kind in dict.fromkeys([shapes, "sticks"])]
+    name = "Your line" + f", with {len(rows)} of its {n_rows:,} {shapes}" * (len(rows) < n_rows)
 
-    marks = [Mark("sticks", across.ravel(), up.ravel(), RED, width=1)]
-    title, n_drawn = "Your loss is the sticks' mean length", len(rows)
-    if not attempt.absolute:
-        spread = _spread_out(len(rows), MOST_SQUARES)
-        marks.append(Mark("squares", across[spread].ravel(), up[spread].ravel(), RED))
-        title, n_drawn = "Your loss is the squares' mean area", len(spread)
-    if n_drawn < len(split.y_train):
-        title += f" ({n_drawn} of {len(split.y_train):,} drawn)"
-
+    title = f"Loss: the {shapes}' mean {'length' if attempt.absolute else 'area'}"
     chart = _scatter(edited, title)
     if not attempt.yours.problem.has_line:
-        name = f"{attempt.yours.problem.dataset.target.name}, less the other features"
-        chart = replace(chart, y=replace(chart.y, title=name))
+        target = attempt.yours.problem.dataset.target
+        chart = replace(chart, y=replace(chart.y, title=f"{target.name} − the rest"))
     if attempt.revealed or attempt.absolute:
         chart = _with_best_lines(chart, attempt)
     return replace(
         chart,
         summary=f"{chart.summary} Your line: bias {number(bias)}, weight {number(weight)}.",
-        traces=[*chart.traces, legend_only(line("Your line", [], [], RED))],
+        traces=[*chart.traces, legend_only(line(name, [], [], RED))],
         marks=(*marks, Mark("line", *segment(chart.x, chart.y, bias, weight), RED, 3.5)),
         handles=_line_handles(chart.x, chart.y, bias, weight),
         hint="drag the line",
@@ -139,7 +135,7 @@ def moved(edited: Points, number: int, x: float, y: float) -> Changes:
 
 def _scatter(edited: Points, title: str) -> Chart:
     """The axes are those of the original points, so that they stay still during a drag."""
-    chart = data.scatter(edited.original, title, margin=0.25)
+    chart = data.scatter(edited.original, title, margin=0.2)
     if not edited.edits:
         return chart
     split, (train, val) = edited.problem.split, _drawn(edited)
