@@ -20,9 +20,8 @@ from linreg_app.datasets.problem import Holdout, pose
 from linreg_app.exports import sheets
 from linreg_app.exports.bundle import bundle
 from linreg_app.exports.report import report
-from linreg_app.lessons.descent import charts as figures
 from linreg_app.lessons.descent import results as descent
-from linreg_app.lessons.descent import words
+from linreg_app.lessons.descent import views, words
 from linreg_app.lessons.descent.setup import start_at
 from linreg_app.methods.descent import Descent
 from linreg_app.stage import Stage
@@ -57,7 +56,7 @@ def jobs(n_rows, n_features, epochs):
     X, y = problem.split.X_train, problem.split.y_train
     method = Descent(RATE, epochs, start_at(problem, 0, None), "mean")
     run = descent.run(problem, "raw", method)
-    model, charts = run.model, [figures.fit(run), figures.loss(run, [])]
+    model, charts = run.model, views.report(descent.Race(run, []))
     stage, A = Stage("", words.verdict(run), charts, model=model), with_ones(X)
 
     def loop():

@@ -1,23 +1,21 @@
 """Watch gradient descent look for the line."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from linreg_app.datasets.problem import Problem
 from linreg_app.lessons.data import chosen_column
-from linreg_app.lessons.descent import RATES, START, STEP, charts, results, views, words
-from linreg_app.lessons.descent.setup import set_up, sliders
+from linreg_app.lessons.descent import START, STEP, ZOOM, controls, pins, results, views, words
+from linreg_app.lessons.descent.setup import set_up
 from linreg_app.settings import Settings
 from linreg_app.stage import Stage, View, open_view
-from linreg_app.stage.controls import clearing, pins, reset
+from linreg_app.stage.controls import clearing, reset
 from linreg_app.ui import show
-from linreg_app.views import compare, data
+from linreg_app.views import compare
 
 VIEWS: dict[str, View[results.Race]] = {
+    "contours": View("Surface", views.contours),
     "loss": View("Loss", views.loss),
     "r2": View("R²", views.r2, lambda race: bool(np.ptp(race.model.problem.split.y_train))),
-    "contours": View("Contours", views.contours),
     "weights": View("Weights", views.weight_table),
     "compare": compare.view(lambda race: race.model),
 }
@@ -25,25 +23,25 @@ VIEWS: dict[str, View[results.Race]] = {
 
 def build(settings: Settings, problem: Problem) -> Stage:
     column, options = chosen_column(settings, problem, "The weight to follow", clearing(START))
-    setup = set_up(settings, problem, column, settings.get(START))
-    method, paused_at = setup.method, settings.get(STEP)
-
-    run = results.run(problem, setup.scaling, method, paused_at)
-    pinned = [
-        results.run(problem, setup.scaling, replace(method, learning_rate=rate))
-        for rate in settings.get(RATES, ())
-    ]
-    others = [each for each in pinned if each.method != method]
+    setup, paused_at = set_up(settings, problem, column, settings.get(START)), settings.get(STEP)
+    run = results.run(problem, setup.scaling, setup.method, paused_at)
+    pinned = pins.pinned(settings, problem, column)
+    race = results.Race(run, pinned, column, paused_at, settings.get(ZOOM, False))
     stage = Stage(
-        setup.caption,
+        setup.caption(problem),
         words.verdict(run),
-        sliders=sliders(run),
-        buttons=pins(RATES, method.learning_rate, settings) + reset("Usual start", START, settings),
+        asks="Will small steps downhill reach the best line?",
+        notes=setup.notes,
+        sliders=controls.sliders(problem, setup),
+        buttons=pins.buttons(settings, race) + reset("Usual start", START, settings),
         side_bar={"Descent settings": setup.options + options},
         model=run.model,
-        preview=lambda: data.preview(problem) + [charts.loss(r, others[1:]) for r in others[:1]],
+        report=lambda: views.report(race),
+        facts=words.facts(run),
+        preview=lambda: views.preview(race),
     )
-    return open_view(stage, VIEWS, settings, results.Race(run, pinned, column, paused_at))
+    stage = controls.with_optimizers(stage, settings, problem, setup.method)
+    return open_view(stage, VIEWS, settings, race)
 
 
 if __name__ == "__main__":

@@ -20,10 +20,12 @@ const diamonds = (spots, r) => spots.map(([x, y]) => `M${x - r},${y}l${r},${-r} 
 const sticks = (spots) =>
   spots.map((spot, at) => (at % 2 ? `L${spot}` : `${spot}` === `${spots[at - 1]}` ? "" : `M${spot}`)).join("");
 
-function arrow([[fromX, fromY], [x, y]], size) {
+function arrow(spots, size) {
+  if (!spots.length) return "";
+  const [[fromX, fromY], [x, y]] = spots;
   const way = Math.atan2(fromY - y, fromX - x);
   const barb = (turn) => [x + size * Math.cos(way + turn), y + size * Math.sin(way + turn)];
-  return x === fromX && y === fromY ? "" : `M${fromX},${fromY}L${x},${y}M${barb(0.4)}L${x},${y}L${barb(-0.4)}Z`;
+  return `M${fromX},${fromY}L${x},${y}M${barb(0.4)}L${x},${y}L${barb(-0.4)}Z`;
 }
 
 function squares(spots, width) {
@@ -35,6 +37,17 @@ function squares(spots, width) {
   }
   return path;
 }
+
+export const pathAttributes = ({ d, colour, width, fill, opacity, dash }) => ({
+  d,
+  stroke: colour,
+  "stroke-width": width,
+  "stroke-opacity": opacity,
+  "stroke-dasharray": dash.join(" ") || "none",
+  "stroke-linejoin": "round",
+  fill: fill ? colour : "none",
+  "fill-opacity": fill * opacity,
+});
 
 export class Overlay {
   frame = null;
@@ -99,7 +112,7 @@ export class Overlay {
       let spots = spotsOf(mark, mark.plays ? frame * size : 0, grows ? counts[frame] : size);
       if (lit) spots = spots.filter((_, at) => isSet(lit, frame * size + at));
       const path = (d, width, fill = 0, opacity = 1, dash = []) =>
-        ({ kind, d, colour, width: width * zoom, fill, opacity, dash: dash.map((length) => length * zoom) });
+        ({ d, colour, width: width * zoom, fill, opacity, dash: dash.map((length) => length * zoom) });
       const body = {
         line: () => path(joined(spots), width, 0, 1, DASHES[mark.dash]),
         sticks: () => path(sticks(spots), width, 0, 1, DASHES[mark.dash]),
@@ -107,9 +120,8 @@ export class Overlay {
         dots: () => path(dots(spots, (width + 0.5) * zoom), 0, 0.85),
         diamonds: () => path(diamonds(spots, width * zoom), 1.5),
         squares: () => path(squares(spots, w), 1, 0.2, 0.35),
-        trail: () => path(joined(spotsOf(mark, 0, frame + 1)), 3),
       }[kind]();
-      return grows && mark.head ? [body, path(dots(spots.slice(-1), 7 * zoom), 1, 1)] : [body];
+      return mark.head ? [body, path(dots(spots.slice(-1), 6.5 * zoom), 1, 1)] : [body];
     });
   }
 
@@ -118,25 +130,12 @@ export class Overlay {
     const frame = plays ? this.frame : null;
     const marks = plays ? this.marks.filter((mark) => frame !== null && (mark.plays || mark.counts)) : this.marks;
     sync(plays ? this.playing : this.still, this.paths(marks, this.box, this.zoom, frame), (_, at) => at, () => {
-      const root = element("path", "", null, { "stroke-linejoin": "round" });
-      const update = ({ kind, d, colour, width, fill, opacity, dash }) => {
-        const paint = { stroke: colour, "stroke-width": width, "stroke-opacity": opacity, "stroke-dasharray": dash };
-        const attributes = { class: kind, d, ...paint, fill: fill ? colour : "none", "fill-opacity": fill * opacity };
-        for (const [name, value] of Object.entries(attributes)) root.setAttribute(name, value);
+      const root = element("path");
+      const update = (path) => {
+        for (const [name, value] of Object.entries(pathAttributes(path))) root.setAttribute(name, value);
       };
       return { root, update };
     });
-  }
-
-  paint(pen, box) {
-    pen.translate(box.l, box.t);
-    pen.clip(new Path2D(`M0 0H${box.w}V${box.h}H0Z`));
-    for (const { d, colour, width, fill, opacity } of this.paths(this.marks, box, 1)) {
-      Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: width, globalAlpha: opacity });
-      if (width) pen.stroke(new Path2D(d));
-      pen.globalAlpha *= fill;
-      pen.fill(new Path2D(d));
-    }
   }
 
   ringView() {

@@ -3,8 +3,12 @@ import { watchRange } from "./controls.js";
 import { element, setText } from "./dom.js";
 
 const FRAMES_A_SECOND = 10;
+// On arrival the start stands for a moment, and the first, long steps go by slowly enough to see.
+const arrivalPace = (position, last) => Math.min(0.2 + position / 8, Math.max(1.5, last / 35));
 const SPEEDS = [0.2, 0.5, 1, 2, 6];
+const WHOLE = new Intl.NumberFormat("en");
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const longer = (one, other) => (other.length > one.length ? other : one);
 
 export class PlayerView {
   frame = null; // null shows the finished run
@@ -26,13 +30,16 @@ export class PlayerView {
     this.scrubber = element("input", "", root, { type: "range", min: 0, "aria-label": "Playhead" });
     this.isHeld = watchRange(this.scrubber, (held) => {
       this.stop();
-      this.frame = this.scrubber.valueAsNumber;
+      this.frame = Math.min(this.scrubber.valueAsNumber, this.player.steps.length - 1);
       this.showFrame();
       if (!held) this.pause();
     });
     this.speed = element("select", "", root, { "aria-label": "Speed" });
     for (const speed of SPEEDS) this.speed.add(new Option(`${speed}×`, speed, false, speed === 1));
     this.readout = element("span", "readout", root);
+    this.numbers = element("span", "", this.readout);
+    // The run plays once on arrival, as soon as there is a chart to see it on.
+    parent.addEventListener("drawn", () => this.isDue && this.play(true), { once: true });
   }
 
   update(player) {
@@ -40,39 +47,47 @@ export class PlayerView {
     const run = player && `${player.readouts.at(-1)} ${player.readouts[1]}`;
     // A redraw of the same run, in another theme or with another tab open, plays on.
     if (run !== this.run) this.stop();
+    if (this.player === undefined) this.isDue = player?.paused_at === null && !stillness.matches;
     Object.assign(this, { run, player });
     if (!player) this.frame = null;
+    else this.readout.dataset.longest = player.steps.map((_, at) => this.told(at)).reduce(longer);
     if (this.wantsToPlay && !this.outbox.sent) {
       [this.wantsToPlay, this.frame] = [false, null];
       if (player) this.play();
     }
     if (!player || this.playing || this.isHeld() || this.outbox.holds("player")) return;
-    this.epoch = player.paused_at;
-    const frame = player.epochs.indexOf(player.paused_at);
+    this.asked = player.paused_at;
+    const frame = player.steps.indexOf(player.paused_at);
     this.frame = frame < 0 ? null : frame;
+  }
+
+  told(frame) {
+    const { step_name: name, steps, readouts, units } = this.player;
+    return `${name} ${WHOLE.format(steps[frame])} · ${readouts[frame]}${units}`;
   }
 
   showFrame() {
     this.onFrame(this.frame);
-    if (!this.player?.epochs.length) return;
-    const last = this.player.epochs.length - 1;
+    if (!this.player) return;
+    const last = this.player.steps.length - 1;
     const frame = Math.min(this.frame ?? last, last);
-    this.scrubber.max = last;
-    this.scrubber.value = frame;
-    this.scrubber.setAttribute("aria-valuetext", `Epoch ${this.player.epochs[frame]}`);
-    setText(this.readout, `Epoch ${this.player.epochs[frame].toLocaleString("en")} · ${this.player.readouts[frame]}`);
+    this.scrubber.max = last || 1;
+    this.scrubber.value = last ? frame : 1;
+    this.scrubber.setAttribute("aria-valuetext", `${this.player.step_name} ${this.player.steps[frame]}`);
+    setText(this.numbers, this.told(frame));
   }
 
-  play() {
+  play(isArrival = false) {
     // A value that was typed just before is on its way, and its run is the one to play.
     if (this.outbox.sent && !this.outbox.holds("player")) return void (this.wantsToPlay = true);
-    const last = this.player.epochs.length - 1;
-    if (last < 0) return;
+    const last = this.player.steps.length - 1;
     let position = this.frame === null || this.frame >= last ? 0 : this.frame;
     let before = null;
     let shownAt = -Infinity;
     const tick = (now) => {
-      position += ((now - (before ?? now)) / 1000) * FRAMES_A_SECOND * this.speed.value;
+      // A page that is still loading draws late, and the frames wait for it.
+      const seconds = Math.min((now - (before ?? now)) / 1000, 0.1);
+      position += seconds * FRAMES_A_SECOND * this.speed.value * (isArrival ? arrivalPace(position, last) : 1);
       before = now;
       if (position >= last + 1) return this.finish();
       this.playing = requestAnimationFrame(tick);
@@ -96,7 +111,7 @@ export class PlayerView {
 
   stop() {
     cancelAnimationFrame(this.playing);
-    this.playing = null;
+    [this.playing, this.isDue] = [null, false];
     this.label("Play");
   }
 
@@ -105,20 +120,20 @@ export class PlayerView {
   }
 
   pause() {
-    this.ask(this.player.epochs[this.frame ?? 0]);
+    this.ask(this.player.steps[this.frame ?? 0]);
   }
 
   step(by) {
-    const { epochs } = this.player;
-    const last = epochs.at(-1);
-    const from = this.playing ? epochs[this.frame ?? 0] : this.epoch;
+    const { steps } = this.player;
+    const last = steps.at(-1);
+    const from = this.playing ? steps[this.frame ?? 0] : this.asked;
     const fromTheEnd = by > 0 ? 0 : last - 1;
     this.ask(Math.max(0, Math.min(last, from === null ? fromTheEnd : from + by)));
   }
 
-  ask(epoch) {
+  ask(step) {
     this.stop();
-    this.epoch = epoch;
-    this.outbox.post({ kind: "step", target: "player", epoch });
+    this.asked = step;
+    this.outbox.post({ kind: "step", target: "player", step });
   }
 }

@@ -16,8 +16,7 @@ from linreg_app.checker.search import (
     loss_misfit,
 )
 from linreg_app.checker.variations import Variation
-from linreg_app.lessons.descent import MOST_EPOCHS
-from linreg_app.methods.descent import Descent, surface
+from linreg_app.methods.descent import MOST_EPOCHS, Descent, surface
 from linreg_core import IntVector, Vector
 
 MOST_COLUMNS = 300

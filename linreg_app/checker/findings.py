@@ -78,9 +78,11 @@ def of_kind(findings: Findings, kind: str) -> list[str]:
 def of_gradient_and_loss(gradient: str, measure: str | None, ours: str) -> Findings:
     """A gradient is right or wrong only for a loss. `measure` is None if no loss was pasted."""
     found = set()
-    if gradient in ("mean", "sum"):
-        found |= set() if gradient == ours else {SUM_FORM if gradient == "sum" else MEAN_FORM}
-    elif gradient == "half mean":
+    if gradient == ours:
+        pass
+    elif gradient in ("mean", "sum"):
+        found.add(SUM_FORM if gradient == "sum" else MEAN_FORM)
+    elif gradient == "half":
         found.add({None: HALF_GRADIENT, "half mean": HALF_LOSS}.get(measure, MISSING_TWO))
     elif gradient == "twice sum":
         found.add({None: SUMMED_GRADIENT, "sum": SUM_FORM}.get(measure, SUM_FOR_MEAN))

@@ -73,11 +73,8 @@ def _loss_chart(run: Run, losses: Losses) -> Chart:
     floor = 1e-12 * (float(ours[0]) or 1.0)
     ours, theirs = np.maximum(ours, floor), np.maximum(theirs, floor)
     both = np.append(ours, theirs)
-    our_run, their_run = (
-        replace(run, trace=replace(run.trace, epochs=at)) for at in (epochs, their_epochs)
-    )
-    x = epoch_axis([our_run, their_run] if len(theirs) else [our_run])
-    our_x, their_x = epoch_places(our_run, x), epoch_places(their_run, x)
+    x = epoch_axis(int(their_epochs.max(initial=epochs[-1])))
+    our_x, their_x = epoch_places(epochs, x), epoch_places(their_epochs, x)
     y = Axis.log_around("loss (log scale)", both.min(), both.max())
     name = "Yours" if losses.measure == "mean" else "Yours, as the MSE"
     traces = [

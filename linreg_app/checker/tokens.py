@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from linreg_app.checker.labels import Label, label
-from linreg_app.lessons.descent import MOST_EPOCHS
+from linreg_app.methods.descent import MOST_EPOCHS
 
 # Room for the loss at each epoch of the page's longest run, even as np.float64(…).
 MOST_NUMBERS = MOST_EPOCHS + 10_000

@@ -59,7 +59,7 @@ def _errors(problem: Problem, kind: str) -> Matrix:
 def variations(problem: Problem, kind: str, learning_rate: float) -> list[Variation]:
     """Each size of gradient with each fault in the loop, and with each other scaling."""
     n_rows = len(problem.split.y_train)
-    sizes = {"mean": 1, "half mean": 0.5, "twice mean": 2, "sum": n_rows / 2, "twice sum": n_rows}
+    sizes = {"mean": 1, "half": 0.5, "twice mean": 2, "sum": n_rows / 2, "twice sum": n_rows}
     # With centred features, the order in which the bias and weights are updated changes nothing.
     faults = LOOP_FAULTS if kind == "raw" else OTHER_FAULTS
     found = []

@@ -1,4 +1,9 @@
-"""A diagnosis in words."""
+"""A diagnosis in words: one claim, with the rest under More.
+
+Green: a right descent with the page's settings prints these numbers. Plain: so it does, if the
+student's code is as the claim supposes. Red: one known slip gives them, and no right descent that
+was tried. Orange: the numbers leave the cause open.
+"""
 
 from collections.abc import Iterable
 
@@ -26,31 +31,29 @@ def verdict(task: Task, diagnosis: Diagnosis, knows_start: bool) -> Verdict:
     subject = _subject(paste)
     if not any(np.isfinite(numbers.values).any() for numbers in paste.given.values()):
         return Verdict(
-            f"{subject} overflowed, which hides the cause: too large a learning rate, a sum in "
-            "place of the mean and the wrong sign all do that. Paste your first few losses.",
+            f"{subject} overflowed, which hides the cause. Paste your first few losses.",
             "warning",
+            "Too large a learning rate, a sum in place of the mean and the wrong sign all do that.",
         )
     if found and not found[0].causes:
         return _agreement(task, diagnosis)
     if other := diagnosis.other_settings:
-        return Verdict(_at_other_settings(task, found, other), "warning")
+        return _at_other_settings(task, found, other)
     if not found:
-        return Verdict(_unexplained(task, diagnosis, subject, knows_start), "warning")
+        return _unexplained(task, diagnosis, subject, knows_start)
 
-    causes = _causes(found)
-    tone: Tone = "bad"
-    told = f"{subject} differ from ours. Likely cause: {causes[0]}."
+    causes, differ = _causes(found), f"{subject} differ from ours."
     if diagnosis.other_start_fits:
         release = " or another release of the CO₂ record" * task.problem.dataset.seasonal
         causes.append(f"right code with another start{release}")
     if len(causes) > 1:
-        tone, told = "warning", f"{subject} differ from ours. Several causes fit: {_or(causes)}."
-    elif conventions := of_kind(found[0].findings, "convention"):
-        told += f" You also use {listed(conventions)}, which is valid."
-    advice = (
-        "More digits, or your losses, may tell." if not paste.losses else "More digits may tell."
-    )
-    return Verdict(_joined(told, _parting(diagnosis), advice * (len(causes) > 1)), tone)
+        advice = "More digits may tell." if paste.losses else "More digits, or losses, may tell."
+        more = _joined(f"They are {_or(causes)}.", _parting(diagnosis))
+        return Verdict(f"{differ} Several causes fit. {advice}", "warning", more)
+    conventions = of_kind(found[0].findings, "convention")
+    valid = f"You also use {listed(conventions)}, which is valid." if conventions else ""
+    more = _joined(valid, _parting(diagnosis))
+    return Verdict(f"{differ} Likely cause: {causes[0]}.", "bad", more)
 
 
 def _agreement(task: Task, diagnosis: Diagnosis) -> Verdict:
@@ -59,17 +62,24 @@ def _agreement(task: Task, diagnosis: Diagnosis) -> Verdict:
     subject = _subject(best.paste)
     how = "to the digits given" if best.misfit <= DOUBLE else "to within rounding"
     doubts, remarks = of_kind(best.findings, "doubt"), of_kind(best.findings, "remark")
+    claims = [f"{subject} agree with ours, {how}."]
+    if doubts:
+        claims = [*doubts, f"{subject} fit this variation, {how}."]
+    elif findings.OTHER_START in best.findings:
+        claims = [f"{subject} fall just as a right descent's do."]
+        remarks.append("Give your starting weights for an exact check.")
+    elif diagnosis.is_converged:
+        claims = [
+            f"{subject} agree with ours, {how}, but the run has converged, so a wrong factor in "
+            "the gradient could not show."
+        ]
+
     styles = dict.fromkeys(
         listed(of_kind(each.findings, "convention")) for each in found if not each.causes
     )
-    told = f"{subject} {'fit a known variation' if doubts else 'agree with ours'}, {how}."
-    if findings.OTHER_START in best.findings:
-        told = f"{subject} fall just as a right descent's do."
-        remarks.append("Give your starting weights for an exact check.")
     if "" not in styles:
-        told += f" You use {_or(styles)}. That is valid"
-        told += ", and ours is shown the same way." if is_adopted(best) else "."
-
+        shown_so = ", and ours is shown the same way" * is_adopted(best)
+        claims.append(f"You use {_or(styles)}. That is valid{shown_so}.")
     limit = surface(task.problem, task.scaling).stability_limit
     if best.run.scaling == task.scaling and task.method.learning_rate * best.run.size > limit:
         stable = number(rounded_down(limit / best.run.size, 4))
@@ -77,38 +87,42 @@ def _agreement(task: Task, diagnosis: Diagnosis) -> Verdict:
     if other := diagnosis.other_settings:
         remarks.append(f"A right descent with {_settings(other.method)} prints the same.")
     if diagnosis.is_converged:
-        remarks.append(
-            "The run has converged, so a wrong factor in the gradient could not show. "
-            "Your first few losses are a surer check."
-        )
+        remarks.append("Your first few losses are a surer check than a converged run's end.")
     elif hidden := _causes([each for each in found if each.causes]):
         unseen = _or(hidden) if len(hidden) <= 2 else "several slips"
         remarks.append(f"These numbers cannot rule out {unseen}.")
         if not (best.timing and best.timing.epochs[0] <= 1 < len(best.timing.epochs)):
             remarks.append("All your losses, with more digits, are a surer check.")
+
+    tone: Tone = "plain" if doubts else "good"
     if diagnosis.losses and not best.paste.losses:
-        doubts.append(
-            _joined("No known variation gives your losses with them.", _parting(diagnosis))
-        )
-    return Verdict(_joined(told, *doubts, *remarks), "plain" if doubts else "good")
+        unfit = "no known variation gives your losses with them."
+        fits = "fit a known variation" if doubts else "agree with ours"
+        tone, claims = "plain", [f"{subject} {fits}, but {unfit}", _parting(diagnosis), *claims]
+    return Verdict(claims[0], tone, _joined(*claims[1:], *remarks))
 
 
-def _at_other_settings(task: Task, found: list[Explanation], other: OtherSettings) -> str:
-    told = (
-        f"{_subject(other.paste)} are those of a right descent with {_settings(other.method)}, "
-        f"and this page is set to {_settings(task.method)}. Move the sliders to match yours."
+def _at_other_settings(task: Task, found: list[Explanation], other: OtherSettings) -> Verdict:
+    slip = f"If they do match, the likely cause is {_or(_causes(found))}." if found else ""
+    return Verdict(
+        f"{_subject(other.paste)} are those of a right descent with {_settings(other.method)}. "
+        "Move the sliders to match yours.",
+        "warning",
+        _joined(f"The sliders are at {_settings(task.method)}.", slip),
     )
-    return f"{told} If they do match, the likely cause is {_or(_causes(found))}." if found else told
 
 
-def _unexplained(task: Task, diagnosis: Diagnosis, subject: str, knows_start: bool) -> str:
+def _unexplained(task: Task, diagnosis: Diagnosis, subject: str, knows_start: bool) -> Verdict:
     gap = "are close to ours, but" if diagnosis.is_near else "differ from ours, and"
-    told = f"{subject} {gap} no known variation gives them. Did you use {_settings(task.method)}?"
-    start = "" if knows_start else "If you start from other weights, give them."
-    if diagnosis.is_near:
-        told += " Results from another release of the CO₂ record also differ a little."
-    where = _parting(diagnosis) or "Paste your losses to see at which epoch the two part."
-    return _joined(told, where, start)
+    return Verdict(
+        f"{subject} {gap} no known variation gives them. Did you use {_settings(task.method)}?",
+        "warning",
+        _joined(
+            "Results from another release of the CO₂ record differ a little." * diagnosis.is_near,
+            _parting(diagnosis) or "Paste your losses to see at which epoch the two part.",
+            "" if knows_start else "If you start from other weights, give them.",
+        ),
+    )
 
 
 def _subject(paste: Paste) -> str:

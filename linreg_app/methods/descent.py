@@ -1,7 +1,9 @@
 """Gradient descent: small steps down the slope of the loss."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,40 +12,99 @@ from linreg_app.datasets.problem import Problem
 from linreg_app.methods.least_squares import LeastSquares
 from linreg_app.methods.method import Method, Model, Peer, Sheet
 from linreg_app.methods.steps import Step, Tool, array, lines
-from linreg_app.notation import number
-from linreg_core import IntVector, LossSurface, Matrix, Trace, Vector, descend, loss_surface
+from linreg_app.notation import counted, number
+from linreg_core import (
+    History,
+    IntVector,
+    LossSurface,
+    Matrix,
+    Trace,
+    Vector,
+    descend,
+    loss_surface,
+    train,
+    training_loop,
+    updates_per_epoch,
+)
 
-# Past this many products, the plain loop over every row would run for minutes.
+MOST_EPOCHS = 100_000
+# Past this many products, a script's loop over every row would run for minutes.
 MOST_LOOP_WORK = 10**10
+# The loss of one epoch takes a product for each pair of weights, and a file gets this many.
+MOST_HISTORY_WORK = 5 * 10**9
 BLOCK_CELLS = 500_000
+FORMS = {"mean": "the mean form", "sum": "the sum form", "half": "half the mean squared error"}
 
 
 @dataclass(frozen=True)
 class Descent(Method):
-    """`start` is bias first, for the scaled features. `gradient` is "mean" or "sum"."""
+    """`start` is bias first, for the scaled features. `gradient` is one of `FORMS`.
+
+    With no `batch_size`, each update uses all the rows. Adam has a momentum of its own.
+    """
 
     learning_rate: float
     epochs: int
     start: tuple[float, ...]
     gradient: str
+    batch_size: int | None = None
+    momentum: float = 0.0
+    is_adam: bool = False
+
+    @property
+    def optimizer(self) -> str:
+        return "adam" if self.is_adam else "momentum" if self.momentum else "plain"
+
+    @property
+    def has_closed_form(self) -> bool:
+        return self.optimizer == "plain" and self.batch_size is None
 
     @property
     def label(self) -> str:
-        return f"Gradient descent, {self.gradient} form"
+        """It names the epoch, since playback may be paused at another."""
+        name = "Adam" if self.is_adam else "Gradient descent"
+        name += f" with momentum {self.momentum:g}" if self.momentum else ""
+        name += f" on batches of {self.batch_size:,}" if self.batch_size else ""
+        return f"{name}, at the end of its run of {counted(self.epochs, 'epoch')}"
 
     def gradient_factor(self, problem: Problem) -> float:
-        """Xᵀ(Xw - y) is N/2 times the gradient of the mean squared error."""
-        return len(problem.split.y_train) / 2 if self.gradient == "sum" else 1.0
+        """The chosen form of the gradient, as a multiple of the mean squared error's.
+
+        Adam divides by the gradient's size, so to it all forms are the same.
+        """
+        factors = {"mean": 1.0, "half": 0.5, "sum": len(problem.split.y_train) / 2}
+        return 1.0 if self.is_adam else factors[self.gradient]
+
+    def updates_per_epoch(self, problem: Problem) -> int:
+        return updates_per_epoch(len(problem.split.y_train), self.batch_size)
+
+    def stability_limit(self, problem: Problem, scaling: str) -> float | None:
+        """Adam and mini-batches have no one rate that parts the stable runs from the rest."""
+        if self.is_adam or self.batch_size:
+            return None
+        limit = surface(problem, scaling).stability_limit_with(self.momentum)
+        return limit / self.gradient_factor(problem)
+
+    def _keywords(self) -> dict[str, Any]:
+        """Those of `training_loop` that are not at their defaults."""
+        chosen = {"batch_size": self.batch_size, "momentum": self.momentum}
+        chosen_adam = {"optimizer": "adam"} if self.is_adam else {}
+        return {name: value for name, value in chosen.items() if value} | chosen_adam
 
     def trace(self, problem: Problem, scaling: str, keep: IntVector | None = None) -> Trace:
-        """At the epochs in `keep`, or else the first and the last."""
-        rate = self.learning_rate * self.gradient_factor(problem)
-        keep = np.array([0, self.epochs]) if keep is None else keep
-        return descend(surface(problem, scaling), rate, self.epochs, np.array(self.start), keep)
+        """After the updates in `keep`, or else the first and last. The loop gives a `History`."""
+        rate, start = self.learning_rate * self.gradient_factor(problem), np.array(self.start)
+        if keep is None:
+            keep = np.array([0, self.epochs * self.updates_per_epoch(problem)])
+        ground = surface(problem, scaling)
+        if self.has_closed_form:
+            return descend(ground, rate, self.epochs, start, keep)
+        X, y = cached.scaled(problem, scaling).X_train, problem.split.y_train
+        return train(X, y, rate, self.epochs, start, keep=keep, surface=ground, **self._keywords())
 
     def weights(self, problem: Problem, scaling: str) -> Vector:
         return cached.scaling(problem, scaling).to_original(
-            self.trace(problem, scaling).weights[-1]
+            _ends(problem, scaling, self).weights[-1]
         )
 
     def objective(self, model: Model) -> tuple[str, float]:
@@ -53,67 +114,96 @@ class Descent(Method):
         return LeastSquares().peer()
 
     def shortfall(self, model: Model) -> str:
-        if self.trace(model.problem, model.scaling).status == "diverged":
-            return (
-                "Diverged: descent has moved away from the least loss that scikit-learn solves for"
-            )
-        return "scikit-learn solves for the least loss at once, and descent is not there yet"
+        status = _ends(model.problem, model.scaling, self).status
+        return {
+            "diverged": "Diverged, where scikit-learn solves for the least loss at once",
+            "hovering": "Mini-batches hover above the least loss that scikit-learn solves for",
+            "converged": "Descent is close to the least loss that scikit-learn solves for",
+        }.get(
+            status, "scikit-learn solves for the least loss at once, and descent is not there yet"
+        )
 
     def details(self) -> dict[str, str]:
         start = ", ".join(number(value) for value in self.start[:3])
-        return {"Start, bias first": start + ", …" * (len(self.start) > 3)}
+        return {
+            "Gradient": FORMS[self.gradient],
+            "Start, bias first": start + ", …" * (len(self.start) > 3),
+        }
 
     def sheets(self, model: Model) -> list[Sheet]:
-        """The loss at every epoch from 0, the start. A diverging run ends before it overflows."""
-        problem, scaling = model.problem, model.scaling
+        """The loss after each epoch from 0, the start. A diverging run ends before it overflows.
+
+        A long run of a wide model has every early epoch, and then evenly spaced ones.
+        """
+        problem, scaling, n_weights = model.problem, model.scaling, len(self.start)
         surfaces = {"training loss": surface}
         if len(problem.split.y_val):
             surfaces["validation loss"] = validation_surface
+        last, most = (
+            int(_ends(problem, scaling, self).epochs[-1]),
+            MOST_HISTORY_WORK // n_weights**2,
+        )
+        early, stride = (0, 1) if last <= most else (most // 4, math.ceil(4 * last / most))
 
         def blocks() -> Iterator[Matrix]:
-            epochs = np.arange(self.trace(problem, scaling).epochs[-1] + 1)
+            epochs = np.unique(np.r_[:early, :last:stride, last])
             # The weights of every epoch of a wide model would fill the memory.
-            for block in np.array_split(epochs, 1 + len(epochs) * len(self.start) // BLOCK_CELLS):
-                weights = self.trace(problem, scaling, block).weights
-                losses = (each(problem, scaling).loss_at(weights) for each in surfaces.values())
+            for block in np.array_split(epochs, 1 + len(epochs) * n_weights // BLOCK_CELLS):
+                kept = self.trace(problem, scaling, block * self.updates_per_epoch(problem))
+                losses = (
+                    each(problem, scaling).loss_at(kept.weights) for each in surfaces.values()
+                )
                 yield np.column_stack([block, *losses])
 
-        return [Sheet("Loss history", "loss.csv", ["epoch", *surfaces], blocks)]
+        label = "Loss history" + f" (one epoch in {stride:,} after {early:,})" * (stride > 1)
+        return [Sheet(label, "loss.csv", ["epoch", *surfaces], blocks)]
 
     def tools(self, problem: Problem) -> list[Tool]:
-        return []
+        return [training_loop]
 
     def steps(self, model: Model) -> list[Step]:
-        epochs = int(self.trace(model.problem, model.scaling).epochs[-1])
-        about = f"Gradient descent, with the {self.gradient} form of the gradient."
-        if epochs < self.epochs:
-            about += f" It diverges, and stops at epoch {epochs:,}, before the numbers overflow."
-        gradient, limit = "-2 / N * (target - y_hat) @ A", "N"
-        if self.gradient == "sum":
-            gradient, limit = "A.T @ (y_hat - target)", "2"
+        problem, n_rows = model.problem, len(model.problem.split.y_train)
+        updates = int(updates_of(_ends(problem, model.scaling, self))[-1])
+        about, rate = f"{self.label}.", "learning_rate"
+        keywords = "".join(f", {name}={value!r}" for name, value in self._keywords().items())
+        loop = f"training_loop(A, target, weights, rate, epochs{keywords})"
+        factor = {"sum": " * N / 2", "half": " / 2"}.get("" if self.is_adam else self.gradient, "")
+        if factor:
+            rate += f"{factor}  # The same steps as the gradient of {FORMS[self.gradient]} takes."
+        if updates < self.epochs * self.updates_per_epoch(problem):
+            about += f" It diverges, and stops at update {updates:,}, before the numbers overflow."
+            loop = f"(update for _, update in zip(range({updates}), {loop}))"
         shortcut = """
-# The few rows of the R factor have the same squared error as all N, and make the loop far quicker.
+# The few rows of the R factor have the same mean squared error, and make the loop far quicker.
 R = np.linalg.qr(np.column_stack([A, target]), "r")
+R *= np.sqrt(len(R) / N)
 A, target = R[:, :-1], R[:, -1]"""
-        is_long = epochs * len(model.problem.split.y_train) * len(self.start) > MOST_LOOP_WORK
+        is_long = not self.batch_size and updates * n_rows * len(self.start) > MOST_LOOP_WORK
+        limit = f"""
+steepest = np.linalg.eigvalsh(2 / len(A) * A.T @ A).max()
+print("Largest stable rate:", 2 * (1 + {self.momentum!r}) / steepest * learning_rate / rate)"""
         code = lines(
-            f"learning_rate, epochs = {self.learning_rate!r}, {epochs}",
+            f"N, learning_rate, epochs = len(y), {self.learning_rate!r}, {self.epochs}",
+            f"rate = {rate}",
             array("weights", self.start),
-            "N = len(y)",
             "A, target = np.column_stack([np.ones(N), X]), y  # The ones carry the bias.",
             shortcut if is_long else "",
+            "path = [weights]",
+            f"for *_, weights in {loop}:",
+            "    path.append(weights)",
+            limit if self.stability_limit(problem, model.scaling) else "",
         )
-        loop = f"""
+        return [Step(about, code)]
 
-losses = []
-for epoch in range(epochs):
-    y_hat = A @ weights
-    losses.append(np.sum((target - y_hat) ** 2) / N)
-    gradient = {gradient}
-    weights = weights - learning_rate * gradient
 
-print("Largest stable rate:", {limit} / np.linalg.eigvalsh(A.T @ A).max())"""
-        return [Step(about, code + loop)]
+def updates_of(trace: Trace) -> IntVector:
+    """In the closed form, each epoch is one update."""
+    return trace.updates if isinstance(trace, History) else trace.epochs
+
+
+@cached.cached
+def _ends(problem: Problem, scaling: str, method: Descent) -> Trace:
+    return method.trace(problem, scaling)
 
 
 @cached.cached

@@ -10,22 +10,24 @@ from linreg_app.stage.extras import Gesture
 
 @dataclass(frozen=True)
 class Player:
-    """The frames of a descent. `arithmetic` explains the step from the epoch that is paused at."""
+    """The frames of a descent, each after a number of `steps`, which are called `step_name`.
+
+    `units` follows every readout. `arithmetic` explains the update that follows `paused_at`.
+    """
 
     setting: Setting[int]
-    epochs: Sequence[int]
+    steps: Sequence[int]
+    step_name: str
     readouts: Sequence[str]
+    units: str
     paused_at: int | None
     arithmetic: Sequence[str]
 
     def message(self, dragging: bool) -> dict[str, Any]:
-        # Nobody can press play in the middle of a drag, so the frames wait until it ends.
-        return {
-            "epochs": () if dragging else self.epochs,
-            "readouts": () if dragging else self.readouts,
-            "paused_at": self.paused_at,
-            "arithmetic": self.arithmetic,
-        }
+        # Nobody can press play in the middle of a drag, so only the last frame goes with one.
+        frames = slice(-1 if dragging else 0, None)
+        sent = {"setting": None, "steps": self.steps[frames], "readouts": self.readouts[frames]}
+        return vars(self) | sent
 
     def respond(self, gesture: Gesture) -> Changes:
-        return {self.setting: gesture["epoch"]}
+        return {self.setting: gesture["step"]}

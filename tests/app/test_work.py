@@ -70,7 +70,8 @@ def test_edits_stay_with_their_own_draw():
 
 
 def test_descent_says_that_it_does_not_use_moved_points():
-    assert "moved points count only on Fit a line" in stage(opened(LINE).on_page("descent")).caption
+    (note,) = stage(opened(LINE).on_page("descent")).notes
+    assert "moved points count only on Fit a line" in note
 
 
 def test_a_changed_dataset_follows_the_student_and_an_untouched_one_does_not():

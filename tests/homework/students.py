@@ -101,3 +101,8 @@ def train(
 def check(task, text, knows_start=False):
     pastes = read(str(text), len(task.method.start))
     return verdict(task, diagnose(task, pastes, knows_start), knows_start)
+
+
+def said(told):
+    """The verdict with its More unfolded."""
+    return f"{told.text} {told.more}"

@@ -1,5 +1,6 @@
 """Each slip is named rightly, and right code is never called wrong."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +17,7 @@ from linreg_app.datasets.dataset import Dataset, SyntheticSpec, Variable
 from linreg_app.lessons.descent import results as descent
 from linreg_app.stage import Stage, message
 from tests.app.harness import charts, run_link, table, trace
-from tests.homework.students import TASKS, check, task, train
+from tests.homework.students import TASKS, check, said, task, train
 
 CO2 = TASKS["co2"]
 every_task = pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
@@ -59,7 +60,7 @@ CONVENTIONS = [
 def is_blamed(cause, told):
     """A gradient of the wrong size is only the second guess if a round rate gives the same."""
     if "Move the sliders" in told.text:
-        return told.tone == "warning" and f"the likely cause is {cause}" in told.text
+        return told.tone == "warning" and f"the likely cause is {cause}" in told.more
     return f"Likely cause: {cause}" in told.text
 
 
@@ -76,8 +77,8 @@ def test_right_code_agrees(task):
         f"{weights}\nMSE: {train(task, record='after')[1][-1]}",
     ):
         told = check(task, text)
-        assert told.tone == "good" and "agree with ours, to the digits given." in told.text
-        assert "You use" not in told.text
+        assert told.tone == "good" and "agree with ours, to the digits given" in told.text
+        assert "You use" not in said(told)
 
 
 @every_task
@@ -105,7 +106,7 @@ def test_slip_is_named_from_losses(task, how, cause):
 @pytest.mark.parametrize(("how", "convention"), CONVENTIONS)
 def test_convention_is_named_and_is_no_error(task, how, convention):
     told = check(task, train(task, **how)[1].tolist())
-    assert told.tone == "good" and convention in told.text
+    assert told.tone == "good" and convention in told.more
 
 
 @pytest.mark.parametrize(
@@ -124,7 +125,7 @@ def test_numbers_that_may_be_either_get_both_answers(how, pasted, right, slip):
 @every_task
 def test_slip_is_named_among_conventions(task):
     how = {"factor": "1/N", "loss": "half", "start": 0, "record": "after"}
-    told = check(task, train(task, sign=1, **how)[1]).text
+    told = said(check(task, train(task, sign=1, **how)[1]))
     assert "Likely cause: the wrong sign" in told
     assert all(name in told for name in ("half the MSE", "from zero", "recorded after", "valid"))
 
@@ -162,8 +163,8 @@ def test_32_bit_code_agrees(task):
 
 def test_own_start_is_recognised_and_then_checked_exactly():
     weights, losses = train(CO2, start=np.array([1.5, -0.7]))
-    assert "a start other than ours" in check(CO2, losses).text
-    assert "If you start from other weights" in check(CO2, weights).text
+    assert "a start other than ours" in check(CO2, losses).more
+    assert "If you start from other weights" in check(CO2, weights).more
     told = check(task(builtin.co2(), 0.01, 50, start=[1.5, -0.7]), weights, knows_start=True)
     assert told.text == "Your weights agree with ours, to the digits given."
 
@@ -171,8 +172,9 @@ def test_own_start_is_recognised_and_then_checked_exactly():
 def test_few_digits_leave_the_cause_open():
     told = check(CO2, train(CO2, extra=1)[0].round(3))
     assert told.tone == "warning"
-    assert "Several causes fit: one epoch more" in told.text and "another start" in told.text
-    assert "cannot rule out" in check(CO2, "[0.24, 2.3]").text
+    assert "Several causes fit" in told.text
+    assert "one epoch more" in told.more and "another start" in told.more
+    assert "cannot rule out" in check(CO2, "[0.24, 2.3]").more
 
 
 def test_converged_weights_prove_little_and_the_page_says_so():
@@ -187,21 +189,21 @@ def test_converged_weights_prove_little_and_the_page_says_so():
 def test_exact_solution_is_no_error():
     split = CO2.problem.split
     told = check(CO2, np.polyfit(split.X_train[:, 0], split.y_train, 1))
-    assert told.tone == "good" and "the exact solution" in told.text
+    assert told.tone == "good" and "the exact solution" in told.more
 
 
 def test_unknown_fault_shows_the_first_epoch_that_differs():
     losses = train(CO2)[1]
     losses[17:] *= 1.2
     told = check(CO2, losses)
-    assert "no known variation" in told.text and "part at epoch 17:" in told.text
+    assert "no known variation" in told.text and "part at epoch 17:" in told.more
 
 
 def test_one_wrong_loss_among_thousands_is_found():
     long = task(builtin.co2(), 0.001, 5000)
     losses = train(long)[1]
     losses[3333] += 0.01
-    assert "part at epoch 3,333:" in check(long, losses.tolist()).text
+    assert "part at epoch 3,333:" in check(long, losses.tolist()).more
 
 
 @pytest.mark.parametrize(("rate", "epochs"), [(0.01, 100), (0.01, 1000), (0.001, 50), (0.005, 500)])
@@ -218,7 +220,7 @@ def test_right_code_at_half_the_rate_hears_of_the_settings_first(page_epochs, st
     log = "\n".join(f"Epoch {k}: loss {losses[k]:.4f}" for k in range(0, 1000, 100))
     for text in (losses.tolist(), log, f"{log}\n{weights}"):
         told = check(task(builtin.co2(), 0.01, page_epochs), text)
-        before, _, _ = told.text.partition("factor of 2")
+        before, _, _ = said(told).partition("factor of 2")
         assert told.tone == "warning" and "right descent with rate 0.005 and 1,000 epochs" in before
 
 
@@ -229,7 +231,7 @@ def test_few_digits_are_not_put_down_to_other_settings():
 def test_losses_that_fit_nothing_do_not_outvote_weights_that_agree():
     told = check(CO2, f"weights {train(CO2)[0]}\nloss: 7.1234")
     assert told.tone == "plain" and told.text.startswith("Your weights agree with ours")
-    assert "your loss is 7.123" in told.text
+    assert "your loss is 7.123" in told.more
 
 
 def test_too_many_losses_for_a_wide_model_are_refused():
@@ -247,7 +249,7 @@ def test_another_release_of_the_co2_record_is_suggested(shared_data):
     assert weights == pytest.approx([0.25423830193795494, 2.308690415279125])
     for text in (weights, weights.round(4), weights.round(3), losses, losses[-1]):
         told = check(CO2, text)
-        assert "another release" in told.text and told.tone == "warning"
+        assert "another release" in told.more and told.tone == "warning"
 
 
 @pytest.mark.parametrize(
@@ -280,14 +282,36 @@ def test_scaled_run_may_report_the_datas_own_units():
     scaled = task(builtin.co2(), 0.01, 50, "standardised")
     (bias, weight), x = train(scaled)[0], CO2.problem.split.X_train
     told = check(scaled, np.array([bias - weight * x.mean() / x.std(), weight / x.std()]))
-    assert told.tone == "good" and "own units" in told.text
+    assert told.tone == "good" and "own units" in told.more
     assert "features left raw" in check(scaled, train(CO2)[0]).text
 
 
 def test_with_the_sum_form_chosen_the_mean_form_is_the_other_convention():
     summed = replace(CO2, method=replace(CO2.method, learning_rate=0.0002, gradient="sum"))
-    assert "You use" not in check(summed, train(summed, factor="1")[0]).text
-    assert "the mean form" in check(summed, train(summed)[0]).text
+    assert "You use" not in check(summed, train(summed, factor="1")[0]).more
+    assert "the mean form" in check(summed, train(summed)[0]).more
+
+
+def test_with_half_the_gradient_chosen_code_from_ngs_course_agrees():
+    halved = replace(CO2, method=replace(CO2.method, gradient="half"))
+    for measure in ("half", "mse"):
+        for numbers in train(halved, factor="1/N", loss=measure):
+            assert check(halved, numbers).tone == "good"
+    assert "the mean form" in check(halved, train(halved)[0]).more
+
+
+@pytest.mark.parametrize("how", [how for how, _ in SLIPS + SLIPS_IN_LOSSES + CONVENTIONS])
+def test_a_verdict_holds_at_most_two_numbers(how):
+    weights, losses = train(CO2, **how)
+    for text in (weights.round(2), weights, losses, f"weights {weights}\nloss: 7.1234"):
+        assert len(re.findall(r"\d[\d.,]*", check(CO2, text).text)) <= 2
+
+
+@pytest.mark.parametrize("link", ["batch=8", "optimizer=adam", "optimizer=momentum"])
+def test_the_page_says_that_it_checks_only_plain_full_batch_descent(link):
+    stage = paste(f"check?{link}", str(train(CO2)[0]))
+    assert stage.verdict.tone == "good" and "full-batch" in " ".join(stage.notes)
+    assert not paste("check?batch=120&optimizer=plain", "").notes
 
 
 def test_too_many_features_are_refused():
@@ -340,7 +364,7 @@ def test_page_draws_ours_with_their_conventions():
 
 
 def test_valid_sum_form_that_diverges_is_told_its_limit():
-    assert "diverges above a rate of 0.000489" in check(CO2, train(CO2, factor="1")[0]).text
+    assert "diverges above a rate of 0.000489" in check(CO2, train(CO2, factor="1")[0]).more
 
 
 def test_rounded_array_in_scientific_notation():

@@ -64,7 +64,7 @@ def test_loss_history_has_every_epoch(monkeypatch):
 def test_diverging_history_ends_where_the_page_does():
     stage = open_link("descent?rate=1&epochs=100000")
     *_, last = rows_of(sheets.written(*stage.model.method.sheets(stage.model)))
-    assert f"after {last[0]} epochs" in stage.verdict.text and np.isfinite(float(last[1]))
+    assert int(last[0]) == stage.facts["epochs"] and np.isfinite(float(last[1]))
 
 
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1))

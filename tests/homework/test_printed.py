@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from linreg_app.checker.printed import read, read_start
 from linreg_app.checker.tokens import MOST_CHARACTERS, MOST_NUMBERS
-from linreg_app.link import MOST_EPOCHS
+from linreg_app.methods.descent import MOST_EPOCHS
 
 
 @pytest.mark.parametrize(

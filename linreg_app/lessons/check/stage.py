@@ -8,18 +8,21 @@ from linreg_app.checker.diagnosis import diagnose
 from linreg_app.checker.search import Task
 from linreg_app.datasets.problem import Problem
 from linreg_app.lessons.descent import results as descent
-from linreg_app.lessons.descent.setup import set_up, sliders
+from linreg_app.lessons.descent.controls import UNFOLDED, sliders
+from linreg_app.lessons.descent.setup import set_up
 from linreg_app.settings import Settings
 from linreg_app.stage import Stage, Verdict
 from linreg_app.views import data
 
 Reader = Callable[[str, int], list[printed.Paste]]
+ONLY_PLAIN = "Only plain full-batch descent is checked, not this link's batch size or optimiser."
 
 
 def build(
     settings: Settings, problem: Problem, pasted: str, own_start: str, read: Reader = printed.read
 ) -> Stage:
-    setup = set_up(settings, problem)
+    setup = set_up(settings.changed(dict.fromkeys(UNFOLDED)), problem)
+    is_plain = set_up(settings, problem).method.has_closed_form
     task = Task(problem, setup.scaling, setup.method)
     diagnosis, told, knows_start = None, verdict.WAITING, bool(own_start.strip())
     n_weights = len(task.method.start)
@@ -40,11 +43,14 @@ def build(
     else:
         panels = overlay.before_an_attempt(run)
     return Stage(
-        setup.caption,
+        setup.caption(problem),
         told,
         panels,
-        sliders=sliders(run),
+        asks="Does your own gradient descent give the same numbers as ours?",
+        notes=setup.notes if is_plain else [ONLY_PLAIN, *setup.notes],
+        sliders=sliders(problem, setup),
         side_bar={"Descent settings": setup.options},
         model=run.model,
+        facts={"agrees": "yes" if told.tone == "good" else "no"},
         preview=lambda: data.preview(problem),
     )

@@ -1,25 +1,21 @@
-"""The charts of a descent. Each is still, with marks that play over it."""
+"""The fit and the learning curves. Each chart is still, with marks that play over it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from linreg_app.lessons.descent import START, STEP
-from linreg_app.lessons.descent.results import Run
+from linreg_app.lessons.descent.pins import Runner, runners
+from linreg_app.lessons.descent.results import LOG_EPOCHS_FROM, Race, Run
 from linreg_app.methods.descent import validation_surface
-from linreg_app.notation import number, score
-from linreg_app.settings import Changes
+from linreg_app.notation import counted, number, score
 from linreg_app.stage.chart import (
-    BLUE,
-    COMPARED,
     GREEN,
     GREY,
     ORANGE,
-    RED,
     Axis,
     Chart,
-    Handles,
     Mark,
     Trace,
     legend_only,
@@ -29,33 +25,24 @@ from linreg_app.stage.chart import (
     sample,
     segment,
 )
+from linreg_app.stage.marks import Lights, Trail
 from linreg_app.views import data
 from linreg_app.views.scores import SCORE_AXIS, below_axis
-from linreg_core import LossSurface, Vector
+from linreg_core import IntVector, Vector
 
-# How many predictions playback may carry, over all its frames.
-MOST_PLAYED_VALUES = 5500
-LOG_EPOCHS_FROM = 2000
-
-
-def _finished(trace: Trace, name: str = "") -> Trace:
-    """The style sheet fades these while the run is played back."""
-    return trace | {"uid": f"finished{name}"}
+# How many coordinates playback may carry for the rows, over all its frames.
+MOST_PLAYED_VALUES = 3600
+# Up to this many rows, one bit for each in each frame lights a batch of any size.
+MOST_LIGHTS = 256
 
 
-def fit(run: Run) -> Chart:
+def fit(race: Race) -> Chart:
+    draw = _line_fit if race.model.problem.has_line else _predictions
+    return draw(race.run, runners(race)[-1].colour)
+
+
+def _line_fit(run: Run, colour: str) -> Chart:
     problem, weights = run.model.problem, run.original
-    if not problem.has_line:
-        chart = data.predicted(run.model)
-        rows = sample(len(problem.split.y_train), min(150, MOST_PLAYED_VALUES // len(weights)))
-        y_hat = weights[:, :1] + weights[:, 1:] @ problem.split.X_train[rows].T
-        diagonal, *drawn = chart.traces
-        return replace(
-            chart,
-            traces=[diagonal, *(_finished(trace, str(at)) for at, trace in enumerate(drawn))],
-            marks=(*chart.marks, Mark("dots", y_hat, problem.split.y_train[rows], RED, width=4)),
-        )
-
     chart = data.scatter(problem, "The line, before and after", margin=0.12)
     first = weights[0, 0] + weights[0, 1] * np.array([chart.x.low, chart.x.high])
     wider = Axis.around(chart.y.title, chart.y.low, chart.y.high, first, margin=0.03)
@@ -64,167 +51,130 @@ def fit(run: Run) -> Chart:
         chart = replace(chart, y=wider)
     ends = segment(chart.x, chart.y, weights[:, 0], weights[:, 1])
     untrained, trained = (
-        line(f"{name}: bias {number(w[0])}, weight {number(w[1])}", *xy, colour, dash)
-        for name, w, xy, colour, dash in (
+        line(f"{name}: bias {number(w[0])}, weight {number(w[1])}", *xy, hue, dash)
+        for name, w, xy, hue, dash in (
             ("Untrained", weights[0], (ends[0][0], ends[1][0]), GREY, "dot"),
-            ("Trained", weights[-1], (ends[0][-1], ends[1][-1]), RED, "solid"),
+            ("Trained", weights[-1], (ends[0][-1], ends[1][-1]), colour, "solid"),
         )
     )
     in_view = (ends[0][:, 0] < ends[0][:, 1]) & (
         abs(chart.y.fraction(ends[1].mean(1)) - 0.5) <= 0.5
     )
     missing = "trained" if not in_view[-1] else "" if in_view[0] else "untrained"
-    return replace(
+    chart = replace(
         chart,
         summary=f"{chart.summary} {untrained['name']}. {trained['name']}.",
         traces=[*chart.traces, untrained, legend_only(trained)],
-        marks=(Mark("line", ends[0][-1], ends[1][-1], RED, 3), Mark("line", *ends, RED, 4)),
+        marks=(Mark("line", ends[0][-1], ends[1][-1], colour, 3), Mark("line", *ends, colour, 4)),
         layout=note(f"The {missing} line is off the chart") if missing else {},
     )
+    if not run.batches:
+        return chart
+    x, y = problem.split.X_train[:, 0], problem.split.y_train
+    if len(y) > MOST_LIGHTS:
+        rows = _first_rows(run.batches)
+        return _with_batch(chart, run, Mark("dots", x[rows], y[rows], colour, 6), rows.shape[1])
+    lit = np.zeros((len(weights), len(y)), bool)
+    for frame, rows in zip(lit, run.batches, strict=True):
+        frame[rows] = True
+    return _with_batch(chart, run, Lights("dots", x, y, colour, 6, lit=lit), len(y))
 
 
-def epoch_axis(runs: Sequence[Run]) -> Axis:
-    last = max(1, *(int(run.trace.epochs[-1]) for run in runs))
+def _predictions(run: Run, colour: str) -> Chart:
+    """Playback moves the rows of the batch, or else a sample of all."""
+    split, weights, chart = run.model.problem.split, run.original, data.predicted(run.model)
+    diagonal, *drawn = chart.traces
+    # The style sheet fades these while the run is played back.
+    finished = [trace | {"uid": f"finished{at}"} for at, trace in enumerate(drawn)]
+    chart = replace(chart, traces=[diagonal, *finished])
+    if not run.batches:
+        rows = sample(len(split.y_train), min(150, MOST_PLAYED_VALUES // len(weights)))
+        y_hat = weights[:, :1] + weights[:, 1:] @ split.X_train[rows].T
+        moving = Mark("dots", y_hat, split.y_train[rows], colour, 4)
+        return replace(chart, marks=(*chart.marks, moving))
+    rows = _first_rows(run.batches)
+    y_hat = weights[:, :1] + np.vecdot(split.X_train[rows], weights[:, None, 1:])
+    batch = Mark("dots", y_hat, split.y_train[rows], colour, 6)
+    return _with_batch(chart, run, batch, rows.shape[1])
+
+
+def _first_rows(batches: Sequence[IntVector]) -> IntVector:
+    """As many of each batch as playback can carry. A short batch repeats its rows."""
+    most = min(max(map(len, batches)), MOST_PLAYED_VALUES // (2 * len(batches)))
+    return np.array([np.resize(rows, most) for rows in batches])
+
+
+def _with_batch(chart: Chart, run: Run, batch: Mark, most: int) -> Chart:
+    name = "The batch" if most >= (run.method.batch_size or 0) else f"{most} rows of the batch"
+    key = legend_only(points(f"{name}, in playback", [], [], batch.colour))
+    return replace(chart, traces=[*chart.traces, key], marks=(*chart.marks, batch))
+
+
+def epoch_axis(last: float) -> Axis:
+    last = max(last, 1)
     if last >= LOG_EPOCHS_FROM:
         return Axis.log_around("epoch (log scale)", 1, last)
     return Axis("epoch", -0.03 * last, 1.03 * last, options={"dtick": 1} if last < 7 else {})
 
 
-def epoch_places(run: Run, axis: Axis) -> Vector:
+def epoch_places(epochs: ArrayLike, axis: Axis) -> Vector:
     """A log axis has no zero, so there the start stands at the left edge."""
-    return np.maximum(run.trace.epochs, 10**axis.low if axis.log else 0.0)
+    return np.maximum(epochs, 10**axis.low if axis.log else 0.0)
 
 
-def _pinned(pinned: Sequence[Run]) -> list[tuple[Run, str, str, str]]:
-    return [
-        (run, f"Rate {run.method.learning_rate:g}", *style)
-        for run, style in zip(pinned, COMPARED, strict=False)
-    ]
+def counts(runner: Runner, clock: Run) -> IntVector:
+    """How many of a run's points each frame shows. All runs have then seen as many rows."""
+    return np.searchsorted(runner.run.epochs, clock.epochs, side="right")
 
 
-def loss(run: Run, pinned: Sequence[Run]) -> Chart:
-    runs, best = [run, *pinned], run.surface.best_loss
-    highest = max(float(each.trace.losses.max()) for each in runs) or 1.0
+def legend_key(runner: Runner) -> Trace:
+    return legend_only(line(runner.name, [], [], runner.colour, runner.dash))
+
+
+def _curve(runner: Runner, x: Axis, values: Vector, clock: Run) -> Trail:
+    places, width = epoch_places(runner.run.epochs, x), 3 if runner.dash == "solid" else 2
+    shown = counts(runner, clock)
+    return Trail("line", places, values, runner.colour, width, counts=shown, dash=runner.dash)
+
+
+def loss(racing: Sequence[Runner]) -> Chart:
+    """The last runner keeps the time."""
+    run, runs = racing[-1].run, [each.run for each in racing]
+    best, first = run.surface.best_loss, float(run.trace.losses[0]) or 1.0
     # A perfect fit has a loss of zero, which a log axis cannot show.
-    floor = max(best, 1e-12 * (float(run.trace.losses[0]) or 1.0))
-    if pinned and run.trace.status != "diverged":
-        highest = min(highest, 1000 * float(run.trace.losses[0]) or 1.0)
-    x, y = epoch_axis(runs), Axis.log_around("loss (log scale)", floor, max(highest, floor))
-
-    def curve(each: Run) -> tuple[Vector, Vector]:
-        return epoch_places(each, x), np.clip(each.trace.losses, floor, 10 ** (y.high + 3))
-
+    floor = max(best, 1e-12 * first)
+    # A pinned run that diverges leaves the chart, so that the others can still be told apart.
+    highest = min(max(float(each.trace.losses.max()) for each in runs), 1000 * first)
+    highest = max(highest, float(run.trace.losses.max()), floor)
+    x = epoch_axis(max(float(each.epochs[-1]) for each in runs))
     ends = 10 ** np.array([x.low, x.high]) if x.log else [x.low, x.high]
-    epochs, losses = curve(run)
     return Chart(
         "Loss by epoch",
         f"The loss goes from {number(run.trace.losses[0])} to {number(run.trace.losses[-1])} "
-        f"in {run.trace.epochs[-1]:,} epochs. The best possible is {number(best)}.",
+        f"in {counted(int(run.epochs[-1]), 'epoch')}. The best possible is {number(best)}.",
         x,
-        y,
-        [
-            line("Best possible", ends, [floor, floor], GREEN, "dot", 2),
-            *(line(name, *curve(each), hue, dash, 2) for each, name, hue, dash in _pinned(pinned)),
-            _finished(line(f"Rate {run.method.learning_rate:g}", epochs, losses, RED)),
-        ],
-        marks=(Mark("trail", epochs[:, None], losses[:, None], RED),),
+        Axis.log_around("loss (log scale)", floor, highest),
+        [line("Best possible", ends, [floor, floor], GREEN, "dot", 2), *map(legend_key, racing)],
+        tuple(_curve(each, x, np.maximum(each.run.trace.losses, floor), run) for each in racing),
     )
 
 
-def r2(run: Run, pinned: Sequence[Run]) -> Chart:
+def r2(race: Race) -> Chart:
     """Needs a target that varies over the training rows."""
-    split, x = run.model.problem.split, epoch_axis([run, *pinned])
-    epochs, variance = epoch_places(run, x), np.var(split.y_train)
-    train = 1 - run.trace.losses / variance
-    curves = [("Training", epochs, train, BLUE, "solid")]
+    run, split, racing = race.run, race.model.problem.split, runners(race)
+    x = epoch_axis(max(float(each.run.epochs[-1]) for each in racing))
+    if len(racing) == 1:
+        racing = [replace(racing[0], name="Training")]
+    scores = [1 - each.run.trace.losses / np.var(split.y_train) for each in racing]
+    summary = f"Training R² goes from {score(scores[-1][0])} to {score(scores[-1][-1])}."
     if len(split.y_val) > 1 and np.ptp(split.y_val) > 0:
         held_out = validation_surface(run.model.problem, run.model.scaling)
-        validation = 1 - held_out.loss_at(run.trace.weights) / np.var(split.y_val)
-        curves.append(("Validation", epochs, validation, ORANGE, "dash"))
-    curves += [
-        (name, epoch_places(each, x), 1 - each.trace.losses / variance, hue, dash)
-        for each, name, hue, dash in _pinned(pinned)
-    ]
-    traces = [
-        line(name, at, SCORE_AXIS.near(r2s), hue, dash) for name, at, r2s, hue, dash in curves
-    ]
-    return Chart(
-        "R² by epoch",
-        f"Training R² goes from {score(train[0])} to {score(train[-1])}.",
-        x,
-        SCORE_AXIS,
-        [*traces, *below_axis([(at, r2s) for _, at, r2s, *_ in curves])],
-        marks=(Mark("trail", epochs[:, None], np.maximum(train, SCORE_AXIS.low)[:, None], RED),),
-    )
-
-
-def contours(run: Run, pinned: Sequence[Run], column: int) -> Chart:
-    """The bias against one weight. With more features, the others are held at their best."""
-    pair = [1 + column, 0]
-    path, goal = run.trace.weights[:, pair], run.goal[pair]
-    units = "" if run.model.scaling == "raw" else f" ({run.model.scaling})"
-    name = "weight" if run.model.problem.has_line else run.model.problem.columns[column].name
-    # The view depends on the data alone, so that it stays still as the rate or the start changes.
-    spread = float(np.std(run.model.problem.split.y_train)) or 1.0
-    size = np.sqrt(run.surface.hessian[pair[0], pair[0]] / 2) or 1.0
-    reach = np.maximum(np.abs(goal), [spread / size / 2, spread / 4])
-    x, y = (
-        Axis.around(title + units, goal[at] - reach[at], goal[at] + reach[at], 0, margin=0.15)
-        for at, title in enumerate((name, "bias"))
-    )
-    if not (x.low <= path[0, 0] <= x.high and y.low <= path[0, 1] <= y.high):
-        x, y = (Axis.around(a.title, a.low, a.high, path[0, at]) for at, a in enumerate((x, y)))
-
-    def walked(each: Run) -> tuple[Vector, Vector]:
-        """Up to where it is far out of view, since clipping would bend the steps."""
-        weights = each.trace.weights[:, pair]
-        far = np.maximum(abs(x.fraction(weights[:, 0])), abs(y.fraction(weights[:, 1]))) > 1000
-        return weights[~far, 0], weights[~far, 1]
-
-    def start_from(weight: float, bias: float) -> Changes:
-        return {START: (bias, weight), STEP: None}
-
-    return Chart(
-        "Contours: click a start",
-        f"The path goes from weight {number(path[0, 0])} and bias {number(path[0, 1])} to "
-        f"{number(path[-1, 0])} and {number(path[-1, 1])}. "
-        f"The lowest loss is at {number(goal[0])} and {number(goal[1])}.",
-        x,
-        y,
-        [
-            line("", *_ellipses(run.surface, pair, goal, x, y), GREY, width=1),
-            *(line("", *walked(each), hue, dash, 2) for each, _, hue, dash in _pinned(pinned)),
-            _finished(line("Path", *walked(run), RED, width=1)),
-            _finished(points("", *walked(run), RED, size=5), "steps"),
-            points("Exact", goal[:1], goal[1:], GREEN, "star", 16),
-        ],
-        marks=(Mark("trail", path[:, :1], path[:, 1:], RED),),
-        handles=Handles(
-            path[:1, 0],
-            path[:1, 1],
-            {0: "Where descent starts"},
-            drag=lambda _, weight, bias: start_from(weight, bias),
-            tap=start_from,
-        ),
-    )
-
-
-def _ellipses(
-    surface: LossSurface, pair: list[int], goal: Vector, x: Axis, y: Axis
-) -> tuple[Vector, Vector]:
-    """Curves of equal loss.
-
-    At u from the best weight and v from the best bias, the loss is above its least by
-    (v + m·u)² + s·u², where m and s are the feature's mean and variance. That is solved for v.
-    """
-    (square, mean), _ = surface.hessian[np.ix_(pair, pair)] / 2
-    variance = max(square - mean**2, 0.0)
-    corners_u, corners_v = np.meshgrid([x.low, x.high] - goal[0], [y.low, y.high] - goal[1])
-    highest = np.max((corners_v + mean * corners_u) ** 2 + variance * corners_u**2)
-    levels = (highest * 0.33 ** np.arange(1, 9))[:, None]
-    with np.errstate(divide="ignore"):
-        widest = np.minimum(np.sqrt(levels / variance), 1.2 * np.abs(corners_u).max())
-    turn = np.append(np.linspace(0, 2 * np.pi, 49), np.nan)
-    u = widest * np.cos(turn)
-    v = np.sign(np.sin(turn)) * np.sqrt(np.maximum(levels - variance * u**2, 0)) - mean * u
-    return (goal[0] + u).ravel(), (goal[1] + v).ravel()
+        racing.append(Runner(run, "Validation", ORANGE, "dash"))
+        scores.append(1 - held_out.loss_at(run.trace.weights) / np.var(split.y_val))
+    curves = [_curve(each, x, r2s, run) for each, r2s in zip(racing, scores, strict=True)]
+    too_low = below_axis([(np.asarray(each.x), np.asarray(each.y)) for each in curves])
+    ends = 10 ** np.array([x.low, x.high]) if x.log else [x.low, x.high]
+    best = 1 - run.surface.best_loss / np.var(split.y_train)
+    ceiling = line("Best on training", ends, [best, best], GREEN, "dot", 2)
+    traces = [ceiling, *map(legend_key, racing), *too_low]
+    return Chart("R² by epoch", summary, x, SCORE_AXIS, traces, tuple(curves))

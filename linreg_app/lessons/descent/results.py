@@ -1,17 +1,19 @@
-"""One run of gradient descent, at the epochs that the page shows."""
+"""Runs of gradient descent, at the updates that the page shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
-from linreg_app.methods.descent import Descent, surface
+from linreg_app.methods.descent import Descent, surface, updates_of
 from linreg_app.methods.method import Model
-from linreg_core import IntVector, LossSurface, Matrix, Trace, Vector
+from linreg_app.stage.chart import MOST_POINTS
+from linreg_core import History, IntVector, LossSurface, Matrix, Trace, Vector
 
-EVERY_EPOCH_UNTIL = 100
-LATER_EPOCHS = 150
+# Playback has a frame for each update up to here, and so many for all the rest.
+EVERY_UPDATE_UNTIL, LATER_FRAMES = 100, 70
+LOG_EPOCHS_FROM = 2000
 
 
 @dataclass(frozen=True)
@@ -24,46 +26,89 @@ class Run:
     trace: Trace
     original: Matrix
     goal: Vector
-    # The gradient in the chosen form is this many times the mean form's.
-    gradient_factor: float
 
     @property
-    def stability_limit(self) -> float:
-        return self.surface.stability_limit / self.gradient_factor
+    def updates(self) -> IntVector:
+        return updates_of(self.trace)
 
-    def gradient(self, row: int) -> Vector:
-        return self.gradient_factor * self.surface.gradient_at(self.trace.weights[row])
+    @property
+    def epochs(self) -> Vector:
+        """With mini-batches, each update is a part of an epoch."""
+        return np.asarray(self.updates / self.method.updates_per_epoch(self.model.problem))
+
+    @property
+    def stability_limit(self) -> float | None:
+        return self.method.stability_limit(self.model.problem, self.model.scaling)
+
+    @property
+    def batches(self) -> tuple[IntVector, ...]:
+        """The rows that each frame's next update uses, up to as many as a chart draws."""
+        trace = self.trace
+        return trace.batches if isinstance(trace, History) and self.method.batch_size else ()
+
+    def gradient(self, frame: int) -> Vector:
+        """In the chosen form, and over the rows of the next update."""
+        factor = self.method.gradient_factor(self.model.problem)
+        if isinstance(self.trace, History):
+            return np.multiply(factor, self.trace.gradients[frame])
+        return factor * self.surface.gradient_at(self.trace.weights[frame])
+
+    def scaled_as(self, other: "Run") -> Matrix:
+        """The same lines, as weights on the surface of another run."""
+        if self.model.scaling == other.model.scaling:
+            return self.trace.weights
+        return cached.scaling(other.model.problem, other.model.scaling).from_original(self.original)
 
 
 @dataclass(frozen=True)
 class Race:
-    """A run beside the pinned ones. The contours and the playback follow one `column`."""
+    """A run beside the pinned ones. The surface and the playback follow one `column`."""
 
     run: Run
     pinned: list[Run]
-    column: int
-    paused_at: int | None
+    column: int = 0
+    paused_at: int | None = None
+    is_zoomed: bool = False
 
     @property
     def model(self) -> Model:
         return self.run.model
 
+    @property
+    def paused_frame(self) -> int | None:
+        """None unless an update follows it."""
+        updates = self.run.updates[:-1].tolist()
+        return updates.index(self.paused_at) if self.paused_at in updates else None
+
 
 def run(problem: Problem, scaling: str, method: Descent, paused_at: int | None = None) -> Run:
     ground = surface(problem, scaling)
-    trace = method.trace(problem, scaling, shown_epochs(method.epochs, paused_at))
+    shown = shown_updates(method.epochs, method.updates_per_epoch(problem), paused_at)
+    if method.has_closed_form:
+        trace = method.trace(problem, scaling, shown)
+    else:
+        trace = _looped(problem, scaling, method, tuple(shown.tolist()))
     original = cached.scaling(problem, scaling).to_original(trace.weights)
     model = Model(problem, method, original[-1], scaling)
-    goal = ground.destination(np.array(method.start))
-    return Run(model, method, ground, trace, original, goal, method.gradient_factor(problem))
+    return Run(model, method, ground, trace, original, ground.destination(np.array(method.start)))
 
 
-def shown_epochs(epochs: int, paused_at: int | None) -> IntVector:
-    """Every early epoch, later ones evenly on a log scale, and the step that is paused at."""
-    shown = np.arange(min(epochs, EVERY_EPOCH_UNTIL) + 1)
-    if epochs > EVERY_EPOCH_UNTIL:
-        later = np.geomspace(EVERY_EPOCH_UNTIL, epochs, LATER_EPOCHS).round().astype(int)
-        shown = np.union1d(shown, later)
+@cached.cached
+def _looped(problem: Problem, scaling: str, method: Descent, shown: tuple[int, ...]) -> History:
+    history = method.trace(problem, scaling, np.array(shown))
+    assert isinstance(history, History)
+    # Whole batches of a large table would fill the cache.
+    return replace(history, batches=tuple(rows[:MOST_POINTS].copy() for rows in history.batches))
+
+
+def shown_updates(epochs: int, per_epoch: int, paused_at: int | None) -> IntVector:
+    """Every early update, later ones evenly along the epochs' axis, and those around a pause."""
+    last = epochs * per_epoch
+    shown = np.arange(min(last, EVERY_UPDATE_UNTIL) + 1)
+    if last > EVERY_UPDATE_UNTIL:
+        spaced = np.geomspace if epochs >= LOG_EPOCHS_FROM else np.linspace
+        later = spaced(EVERY_UPDATE_UNTIL, last, LATER_FRAMES + 1)
+        shown = np.union1d(shown, later.round().astype(int))
     if paused_at is not None:
-        shown = np.union1d(shown, np.minimum([paused_at, paused_at + 1], epochs))
+        shown = np.union1d(shown, np.clip([paused_at - 1, paused_at, paused_at + 1], 0, last))
     return shown
