@@ -99,7 +99,7 @@ class StageView {
     message = newest = isOlder(message) ? newest : message;
     // The script of an extra is fetched when a stage first has one.
     for (const { name } of message.extras) {
-      if (!extraViews.has(name)) extraViews.set(name, (await import(`./${name}.js`)).default);
+      if (!extraViews.has(name)) extraViews.set(name, (await load(name)).default);
     }
     const { unfinished, dragging: held } = message;
     this.outbox.page = message.page;
@@ -150,8 +150,10 @@ class StageView {
   }
 }
 
+// A module that failed to download is remembered by its address, so the second try has another.
+const load = (name) => import(`./${name}.js`).catch(() => import(`./${name}.js?again`));
 const isOlder = ({ desk, version }) => desk === newest?.desk && version < newest.version;
-const shared = ({ parts, projector }) => ({ parts, projector });
+const shared = ({ parts, projector, dragging }) => ({ parts, projector, dragging });
 
 export function draw({ parentElement, data, setTriggerValue }) {
   if (!stages.has(parentElement)) stages.set(parentElement, new StageView(parentElement));
