@@ -31,7 +31,7 @@ MOST_EPOCHS = 100_000
 # Past this many products, a script's loop over every row would run for minutes.
 MOST_LOOP_WORK = 10**10
 # The loss of one epoch takes a product for each pair of weights, and a file gets this many.
-MOST_HISTORY_WORK = 5 * 10**9
+MOST_HISTORY_WORK = 2 * 10**10
 BLOCK_CELLS = 500_000
 FORMS = {"mean": "the mean form", "sum": "the sum form", "half": "half the mean squared error"}
 

@@ -50,7 +50,7 @@ class Run:
         """In the chosen form, and over the rows of the next update."""
         factor = self.method.gradient_factor(self.model.problem)
         if isinstance(self.trace, History):
-            return np.multiply(factor, self.trace.gradients[frame])
+            return factor * np.asarray(self.trace.gradients[frame])
         return factor * self.surface.gradient_at(self.trace.weights[frame])
 
     def scaled_as(self, other: "Run") -> Matrix:
