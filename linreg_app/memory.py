@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Condition, Lock, RLock, get_ident
 from time import monotonic
 from typing import Any, TypeVar, cast
-from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakMethod, WeakSet, WeakValueDictionary
 
 import numpy as np
 import psutil
@@ -144,15 +144,24 @@ class ResultCache:
         self._computing: WeakValueDictionary[Hashable, Lock] = WeakValueDictionary()
         # An open page may still hold what was forgotten, and computing it again would double it.
         self._in_use: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+        self._holders: set[WeakMethod[Callable[[], None]]] = set()
         self.last_used = monotonic()
 
     @property
     def n_bytes(self) -> int:
         return int(self._results.currsize)
 
+    def when_cleared(self, let_go: Callable[[], None]) -> None:
+        """For a method of something that holds results, which would otherwise stay in memory."""
+        with self._lock:
+            self._holders.add(WeakMethod(let_go))
+
     def clear(self) -> None:
         with self._lock:
             self._results.clear()
+            holders = [holder() for holder in self._holders]
+        for let_go in filter(None, holders):
+            let_go()
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         """When a whole class asks at once, one student computes and the others wait for it."""

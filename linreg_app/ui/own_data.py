@@ -62,6 +62,8 @@ def open_dataset(source: str) -> Dataset:
 
     own = open_table(source)
     upload_report.in_a_lesson(own)
+    if own.dataset.private:
+        own.dataset.results.when_cleared(state.desk().put_away)
     return own.dataset
 
 

@@ -150,3 +150,14 @@ def test_a_far_out_value_is_drawn_however_long_the_table():
     drawn = chart(Variable("x", x), Variable("y", y), np.arange(len(x)) + 2, *far_out)
     assert np.ravel(trace(drawn, "1 far-out row")).tolist() == [31_337, -999]
     assert drawn.y.low < -999 and "of 49,999 other rows" in drawn.traces[0]["name"]
+
+
+def test_dropping_an_uploads_results_frees_what_its_open_lesson_held():
+    app = upload(FLATS)
+    lesson = run_link("fit?data=upload")
+    kept(lesson).update({key: kept(app)[key] for key in ("upload", "upload table")})
+    desk = run(lesson).session_state["desk"]
+    caption, rows = desk.stage.caption, weakref.ref(desk.stage.model.problem)
+    kept(app)["upload"].results.clear()
+    gc.collect()
+    assert rows() is None and desk.stage.caption == caption
