@@ -35,7 +35,7 @@ export function styled({ data, layout }, { width, height, colour, background, fa
       plot_bgcolor: background,
       dragmode: false,
       hovermode: "closest",
-      hoverlabel: { font: { size: font.size }, namelength: -1 },
+      hoverlabel: { font, bgcolor: background, bordercolor: colour, namelength: -1 },
       showlegend: false,
       xaxis: axis(layout.xaxis),
       yaxis: axis(layout.yaxis),

@@ -34,7 +34,7 @@ def report(title: str, stage: Stage, model: Model, address: str) -> bytes:
         panels = [*panels, *charts]
     tables = [panel for panel in panels if isinstance(panel, Grid)]
     page = Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8")).substitute(
-        title=escape(f"{title}: {dataset.target.name}"),
+        title=escape(title if dataset.synthetic else f"{title}: {dataset.target.name}"),
         asks=escape(stage.asks),
         caption=escape(stage.caption),
         notes=_tagged("li", stage.notes),
@@ -44,6 +44,7 @@ def report(title: str, stage: Stage, model: Model, address: str) -> bytes:
         more=escape(stage.verdict.more),
         of_draw=_of_draw(model),
         equation=_tagged("span", TERM_START.split(weights.equation(model, len(model.weights)))),
+        method=escape(model.method.label),
         definitions=_tagged("li", definitions(model.problem.columns)),
         panels="\n".join(
             _table(each) if isinstance(each, Grid) else CHART_PLACE for each in panels
@@ -106,7 +107,7 @@ def _settings(stage: Stage, model: Model) -> Grid:
     rows = {"Method": model.method.label, "Features": model.scaling, **model.method.details()}
     for slider in stage.sliders:
         # One that is a result shows a weight, which may not be this model's.
-        if not slider.is_result:
+        if slider.makes_model and not slider.is_result:
             rows[slider.label] = slider.setting.format(slider.value)
     return Grid("Settings", [], list(rows.items()))
 
