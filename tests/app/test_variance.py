@@ -263,7 +263,7 @@ def test_every_lesson_can_split_by_the_datas_own_column(is_spare):
     problem = open_link("fit?holdout=1&split=column&exact=1", upload).model.problem
     assert [column.name for column in problem.columns] == ["x", "z"]
     assert np.array_equal(problem.split.y_val, y[~train])
-    used = np.concatenate(rows_of(open_link("variance?split=column", upload)))
+    used = np.concatenate(rows_of(open_link("variance", upload)))
     assert sorted(used) == list(np.flatnonzero(train))
 
 

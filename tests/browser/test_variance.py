@@ -21,8 +21,6 @@ def test_an_uploads_openings_are_counted_across_degrees_and_a_reload(student):
     rows = (f"{x},{(x - 9) ** 2 + x * 7 % 5},{parts[x % 4]}" for x in range(40))
     upload(student.open("data"), " / ".join(["x,y,part", *rows]))
     student.go_to("Bias and variance").view("Test set")
-    student.page.get_by_test_id("stSidebar").get_by_text("Data settings").click()
-    student.page.get_by_text("As the data's own column says", exact=True).click()
     expect(student.page.locator(".stage .strip")).to_have_text(
         "Training 20Validation 10Sealed test 10"
     )

@@ -1,8 +1,10 @@
 """A model can be too stiff or too flexible, and rows that it has not seen tell which."""
 
-from linreg_app.lessons.data import DataUse
+from linreg_app.datasets.dataset import Dataset
+from linreg_app.lessons.data import Data, DataUse
 from linreg_app.lessons.lesson import Lesson
-from linreg_app.settings import Scope, choice, flag, whole
+from linreg_app.link import SPLIT
+from linreg_app.settings import Scope, Settings, choice, flag, whole
 from linreg_app.settings import words as text
 from linreg_core import folds, leave_one_out, polynomial
 
@@ -15,9 +17,18 @@ SEALED = flag("sealed")
 OPENED = text("opened", 40).of(Scope.ROWS)
 OPENINGS = whole("openings", 0, 10**6).of(Scope.ROWS)
 
+
+class OwnSplitFirst(DataUse):
+    """Rows that the data itself marks for a test are sealed without being asked."""
+
+    def open(self, settings: Settings, own: Dataset | None = None) -> Data:
+        # Data with no such column gets its usual split.
+        return super().open(settings.changed({SPLIT: settings.get(SPLIT, "column")}), own)
+
+
 LESSON = Lesson(
     "Bias and variance",
     (SLOPES, CV, FOLD, LEARNED, SEALED, OPENED, OPENINGS),
-    DataUse("curve", must_validate=True),
+    OwnSplitFirst("curve", must_validate=True),
     code=(polynomial, folds, leave_one_out),
 )
