@@ -46,7 +46,7 @@ def build(
         setup.caption(problem),
         told,
         panels,
-        asks="Does your own gradient descent give the same numbers as ours?",
+        asks="Does your descent give the same numbers as ours?",
         notes=setup.notes if is_plain else [ONLY_PLAIN, *setup.notes],
         sliders=sliders(problem, setup),
         side_bar={"Descent settings": setup.options},

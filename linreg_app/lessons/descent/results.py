@@ -50,8 +50,10 @@ class Run:
         """In the chosen form, and over the rows of the next update."""
         factor = self.method.gradient_factor(self.model.problem)
         if isinstance(self.trace, History):
-            return factor * np.asarray(self.trace.gradients[frame])
-        return factor * self.surface.gradient_at(self.trace.weights[frame])
+            slope: Vector = self.trace.gradients[frame]
+        else:
+            slope = self.surface.gradient_at(self.trace.weights[frame])
+        return factor * slope
 
     def scaled_as(self, other: "Run") -> Matrix:
         """The same lines, as weights on the surface of another run."""

@@ -8,7 +8,6 @@ from linreg_app.lessons.descent import START, STEP
 from linreg_app.lessons.descent.charts import counts, legend_key
 from linreg_app.lessons.descent.pins import Runner, runners
 from linreg_app.lessons.descent.results import Race
-from linreg_app.lessons.descent.words import units
 from linreg_app.notation import number
 from linreg_app.settings import Changes
 from linreg_app.stage.chart import (
@@ -51,9 +50,10 @@ def chart(race: Race) -> Chart:
     if run.updates[-1] >= len(path):
         traces.append(legend_only(points("Some later steps", [], [], racing[-1].colour)))
     marks = [mark for each in zip(racing, paths, strict=True) for mark in _steps(*each, race)]
+    hint = "" if is_zoomed else "drag the start"
     if (frame := race.paused_frame) is not None:
         marks += _arrow(path, frame, -run.gradient(frame)[pair], x, y)
-        traces.append(legend_only(line("−gradient", [], [], ORANGE)))
+        hint = "the arrow is −gradient"
 
     def start_from(bias: float, weight: float) -> Changes:
         return {START: (bias, weight), STEP: None}
@@ -76,7 +76,7 @@ def chart(race: Race) -> Chart:
         traces,
         tuple(marks),
         None if is_zoomed else start,
-        hint="" if is_zoomed else "drag the start",
+        hint=hint,
     )
 
 
@@ -88,6 +88,8 @@ def _axes(race: Race, goal: Vector, square: Matrix, starts: Matrix) -> tuple[Axi
     """They do not follow the path, so neither a slider nor a dragged start moves the ground."""
     problem = race.model.problem
     name = "weight" if problem.has_line else problem.columns[race.column].name
+    # The upright axis has no room for more than a name.
+    bias = "bias" if race.model.scaling == "raw" else f"bias (both axes {race.model.scaling})"
     spread = float(np.std(problem.split.y_train)) or 1.0
     reach = np.maximum(np.abs(goal), [spread / 8, spread / (np.sqrt(square[1, 1]) or 1.0) / 2])
     low, high = goal - reach, goal + reach
@@ -96,8 +98,8 @@ def _axes(race: Race, goal: Vector, square: Matrix, starts: Matrix) -> tuple[Axi
         furthest = 1.1 * reach[1] * np.sign(problem.split.y_train.mean())
         low[0], high[0] = min(low[0], furthest), max(high[0], furthest)
     axes = []
-    for at, (title, begun) in enumerate(zip(("bias", name), starts.T, strict=True)):
-        axis = Axis.around(title + units(race.run), low[at], high[at], margin=0.08)
+    for at, (title, begun) in enumerate(zip((bias, name), starts.T, strict=True)):
+        axis = Axis.around(title, low[at], high[at], margin=0.08)
         if begun.min() < axis.low or begun.max() > axis.high:
             axis = Axis.around(axis.title, axis.low, axis.high, begun)
         axes.append(replace(axis, options={"showgrid": False, "zeroline": False}))
