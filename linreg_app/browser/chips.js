@@ -76,7 +76,7 @@ export default function chipsView(outbox) {
       choice(other === column ? "itself" : other.name, partners.includes(other.number), "times", number, other.number);
     const keep = (level, at) => choice(level, column.only === at + 1, "rows", number, at + 1);
     const box = (label, text, action) => ({ label, text, enter: (typed) => post(action, number, typed) });
-    const alone = number ? [choice("Only this feature", undefined, "alone", number)] : [];
+    const alone = number && message.columns.length > 2 ? [choice("Only this feature", undefined, "alone", number)] : [];
     return [
       levels ? { title: "Only the rows of", items: levels.map(keep) } : { title: "Use it as", items: forms },
       { title: "Add it times", items: number ? others.map(times) : [] },

@@ -81,7 +81,8 @@ def test_the_bands_and_the_prediction_are_those_of_statsmodels():
     shown = [value for (cell,) in cells(stage).values() for value in numbers_in(cell)]
     assert shown == pytest.approx(expected, 1e-4)
     assert numbers_in(stage.verdict.text) == pytest.approx(expected[3:], 1e-2)
-    assert trace(charts(stage)[0], "Prediction")[1] == pytest.approx(expected[0], 1e-5)
+    dot, interval = charts(stage)[0].marks
+    assert np.r_[dot.y, interval.y] == pytest.approx(expected[[0, 3, 4]])
 
 
 def test_each_group_has_its_own_line_and_stated_errors_are_drawn():

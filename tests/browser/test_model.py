@@ -79,7 +79,8 @@ def test_a_published_result_is_six_actions_from_the_upload(student, report, requ
     content = PENDULUM
     if name != "pendulum":
         content = (request.getfixturevalue("shared_data") / "textbook" / f"{name}.csv").read_bytes()
-    upload(student.open("data"), content).go_to("Your model")
+    upload(student.open("data"), content).press("Next: your model")
+    expect(student.page.locator(".equation")).to_be_visible()
     assert 1 + len(steps) <= 6
     for action, results in steps.items():
         act(student, action.removesuffix(":"))

@@ -28,7 +28,7 @@ MOST_INTERVALS, MOST_LABELLED = 25, 7
 
 def intervals(result: Result) -> Chart:
     """Weights have different units, so each has its own scale, and they share only the zero."""
-    shown = result.estimates[:MOST_INTERVALS]
+    shown = result.in_reading_order[:MOST_INTERVALS]
     ends = np.array([[each.low, each.value, each.high] for each in shown])
     size = np.nanmax(np.abs(ends), axis=1, keepdims=True)
     low, middle, high = (ends / np.where(size > 0, size, 1)).T
@@ -75,7 +75,7 @@ def against_predictions(result: Result) -> Chart:
         misses = misses / sigma[result.problem.train_rows]
         rows, y = sample(len(misses)), Axis.around("residual ÷ uncertainty", misses, [-1, 1])
         chart = replace(chart, y=y, traces=[_dots(predicted[rows], misses[rows])])
-    if any(each.kind == "curve" for each in result.findings):
+    if result.findings and result.findings[0].kind == "curve":
         x = np.linspace(predicted.min(), predicted.max(), 50)
         bend = np.polynomial.Polynomial.fit(
             predicted, misses, min(2, len(np.unique(predicted)) - 1)

@@ -21,7 +21,7 @@ RARE = 0.01
 LEAST_CURVE = 0.05
 LEAST_FAN, LEAST_AUTOCORRELATION, LEAST_VIF, LEAST_COOK = 1.5, 0.3, 10, 1
 # With fewer rows for each weight, one of them often reaches a Cook's distance of 1 by chance.
-ROWS_PER_WEIGHT = 15
+ROWS_PER_WEIGHT = 25
 # The usual errors assume that none of these is there.
 SPOIL_THE_ERRORS = ("influential", "curve", "time", "fan", "scatter")
 BLAME_A_ROW = ("influential", "lever", "outlier")

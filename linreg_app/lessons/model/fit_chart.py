@@ -8,17 +8,18 @@ from numpy.typing import ArrayLike
 from linreg_app.datasets.dataset import Variable
 from linreg_app.datasets.problem import Problem, levels_in
 from linreg_app.datasets.terms import Feature, Product, Term, Transformed, distinct, evaluate
-from linreg_app.lessons.model.results import Result
+from linreg_app.lessons.model.results import Intervals, Result
 from linreg_app.stage.chart import (
     BLUE,
     GREEN,
     GREY,
-    OLIVE,
     ORANGE,
     PURPLE,
     RED,
+    TEAL,
     Axis,
     Chart,
+    Mark,
     Trace,
     legend_only,
     line,
@@ -29,12 +30,14 @@ from linreg_app.views import data
 from linreg_core import IntVector, Matrix, Vector
 
 N_PLACES = 120
+# More would hide the lines.
+MOST_SOLID_POINTS = 300
 GROUPS = (
     (BLUE, "circle", "solid"),
     (ORANGE, "square-open", "dash"),
     (GREEN, "triangle-down", "dashdot"),
-    (PURPLE, "star", "longdash"),
-    (RED, "diamond-open", "longdashdot"),
+    (TEAL, "star", "longdash"),
+    (RED, "cross", "longdashdot"),
 )
 
 
@@ -84,8 +87,8 @@ def fit_chart(result: Result, with_new_row: bool = False) -> Chart:
     x = Axis.around(chart.x.title, seen[np.isfinite(seen)], margin=0.02)
     rows = [trace for trace in chart.traces if trace.get("name") or trace["mode"] == "markers"]
     diagonal = line("", [x.low, x.high], [x.low, x.high], GREY, "dash", 2)
-    traces = [diagonal, *rows, *_marker(result, float(found.predicted[0]), new_row)]
-    return replace(chart, x=x, y=replace(x, title=chart.y.title), traces=traces)
+    chart = replace(chart, x=x, y=replace(x, title=chart.y.title), traces=[diagonal, *rows])
+    return _with_prediction(chart, float(found.predicted[0]), found)
 
 
 def _curves(result: Result, flat: Plane, new_row: Matrix | None) -> Chart:
@@ -132,14 +135,15 @@ def _curves(result: Result, flat: Plane, new_row: Matrix | None) -> Chart:
         colour = GREY if flat.levels else RED
         in_front.append(legend_only(_filled("95% band of the mean", [], [], colour)))
         in_front.append(legend_only(line("of a new row", [], [], colour, "dot", 1.5)))
-    if new_row is not None:
-        in_front += _marker(result, reach[-1], new_row)
     title = f"{target.name} against {flat.x.name}"
     x_axis = Axis.around(flat.x.label, places)
     if isinstance(flat.x, Feature):
         x_axis = dated(x_axis, problem.dataset.variables[flat.x])
     summary = f"{title}, with the fit and its 95% bands." if behind else f"{title}, with the fit."
-    return Chart(title, summary, x_axis, y_axis, [*behind, *traces, *in_front])
+    chart = Chart(title, summary, x_axis, y_axis, [*behind, *traces, *in_front])
+    if new_row is None:
+        return chart
+    return _with_prediction(chart, reach[-1], result.intervals(new_row))
 
 
 def dated(axis: Axis, variable: Variable) -> Axis:
@@ -174,12 +178,14 @@ def _points(
         codes, size = dataset.variables[flat.category].values[train], traces[0]["marker"]["size"]
         parts = [*(train[codes == level] for level in flat.levels), val]
         traces = [
-            points(name, x[rows], y[rows], colour, symbol, size + 1)
+            points(name, x[rows], y[rows], colour, symbol, size)
             for name, rows, (colour, symbol, _) in zip(
                 flat.levels.values(), parts, GROUPS, strict=False
             )
         ]
         traces += [points("Validation", x[val], y[val], GREY, "diamond-open")] * bool(len(val))
+    if len(train) > MOST_SOLID_POINTS:
+        traces = [trace | {"opacity": 0.55} for trace in traces]
     if dataset.uncertainty is not None:
         for trace, rows in zip(traces, parts, strict=False):
             bars = {"array": packed(dataset.uncertainty[rows]), "color": trace["marker"]["color"]}
@@ -193,9 +199,10 @@ def _filled(name: str, x: ArrayLike, y: ArrayLike, colour: str) -> Trace:
     return line(name, x, y, colour, width=0) | fill
 
 
-def _marker(result: Result, x: float, new_row: Matrix) -> list[Trace]:
-    found = result.intervals(new_row)
-    return [
-        line("", [x, x], found.of_new_row[:, 0], OLIVE, width=4),
-        points("Prediction", [x], found.predicted, OLIVE, "x", 16),
-    ]
+def _with_prediction(chart: Chart, x: float, found: Intervals) -> Chart:
+    """As marks, which are drawn over any crowd of points."""
+    marks = [Mark("dots", [x], found.predicted, PURPLE, width=7)]
+    if np.isfinite(ends := found.of_new_row[:, 0]).all():
+        marks.append(Mark("line", [x, x], ends, PURPLE, width=4))
+    entry = legend_only(points("Prediction", [], [], PURPLE))
+    return replace(chart, traces=[*chart.traces, entry], marks=(*chart.marks, *marks))

@@ -41,7 +41,7 @@ def equation(result: Result) -> str:
             parts.append(f"+ ({with_error(each.value, each.error, digits - 1)}){times}")
         else:
             parts.append(
-                f"{'−' if each.value < 0 else '+'} {number(abs(each.value), digits)}{times}"
+                f"{'−' if each.value < 0 else '+'}\u00a0{number(abs(each.value), digits)}{times}"
             )
     if len(parts) < len(result.estimates):
         parts.append("+ … (the report has all the terms)")
@@ -58,10 +58,11 @@ def meaning(result: Result, estimate: Estimate) -> str:
         return f"{_amount(result, estimate.value)} where every term is 0"
     column, weight = result.problem.columns[estimate.column], estimate.value
     if isinstance(column, Product):
-        step = f"a further {_change(result, weight)} {_step(result, column.left)}"
-        if isinstance(column.right, Level):
-            return f"{step}, in {column.right.level}"
-        return f"{step}, and that {_step(result, column.right)}"
+        amount, other = sorted(column.parts, key=lambda part: isinstance(part, Level))
+        where = (
+            f"in {other.level}" if isinstance(other, Level) else f"for each unit of {other.name}"
+        )
+        return f"a further {_change(result, weight)} {_step(result, amount)}, {where}"
     step = f"than {column.reference}" if isinstance(column, Level) else _step(result, column)
     if isinstance(column, Transformed) and column.transform is LOG:
         factor, step = (1.01, "for 1% more") if _is_log(result) else (2, "for twice the")

@@ -10,6 +10,7 @@ import numpy as np
 from linreg_app.datasets.dataset import Shaping
 from linreg_app.datasets.problem import Problem
 from linreg_app.datasets.shaping import shaping_of
+from linreg_app.datasets.terms import Level
 from linreg_app.datasets.transforms import TRANSFORMS
 from linreg_app.lessons.model import ORIGIN, chances, checks
 from linreg_app.lessons.model.prediction import NewRow, new_row
@@ -97,6 +98,18 @@ class Result:
     @property
     def weights(self) -> list[Estimate]:
         return [each for each in self.estimates if each.column is not None]
+
+    @cached_property
+    def in_reading_order(self) -> list[Estimate]:
+        """A category's many levels come last, where they push no other weight out of view."""
+        columns = self.problem.columns
+        return sorted(
+            self.estimates,
+            key=lambda each: (
+                each.column is not None
+                and any(isinstance(part, Level) for part in columns[each.column].inputs)
+            ),
+        )
 
     def intervals(self, X: Matrix) -> Intervals:
         """A new row is taken to have the median of any stated uncertainties."""

@@ -32,7 +32,7 @@ def in_words(result: Result, most: int = MOST_ROWS) -> Grid:
             p_value(each.p).replace(" ", "\u00a0"),
             meaning(result, each),
         ]
-        for each in result.estimates[:most]
+        for each in result.in_reading_order[:most]
     ]
     title = "Weights" if result.problem.has_line else "Weights, each with the others held still"
     header = ["", "estimate\u00a0±\u00a0error", "p", f"The prediction of {target.name} is"]
@@ -84,6 +84,8 @@ def _r2(value: float, places: int) -> str:
 
 def as_a_whole(result: Result) -> Grid:
     rows = [["rows fitted", f"{len(result.problem.train_rows):,}"], *summary(result, 6).items()]
+    if result.fit.has_stated_errors:
+        rows.append(["each row counts by", "1 / its uncertainty²"])
     return Grid("The fit as a whole", ["", ""], rows, narrow=True)
 
 

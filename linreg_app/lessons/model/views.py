@@ -89,7 +89,7 @@ def checked(stage: Stage, result: Result) -> Stage:
         for row in result.worst_rows:
             in_source = int(result.shaping.rows[result.problem.train_rows[row]])
             without = replace(formula, omitted=(*formula.omitted, in_source + 1))
-            label = f"Refit without {shortened(result.row_name(row), 24)}"
+            label = f"Refit without {result.row_name(row)}"
             buttons.append(Button(label, partial(chips.changes_to, without)))
     if formula.omitted:
         buttons[2:] = [Button("Put the rows back", {link.OMIT: None})]
