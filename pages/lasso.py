@@ -41,12 +41,7 @@ def build(settings: Settings, whole: Problem) -> Stage:
         buttons=buttons(fit, presets),
         side_bar={**setup.side_bar, "Rows and features": options(fit)},
         model=fit.model,
-        facts={
-            "penalty": fit.method.name.lower(),
-            "alpha": fit.alpha,
-            "n_zero": int((fit.model.weights[1:] == 0).sum()),
-            "n_kept": int((fit.model.weights[1:] != 0).sum()),
-        },
+        facts=results.facts(fit.method, fit.model),
         preview=lambda: views.preview(fit),
     )
     table = "Table" if problem.split.true_weights is None else "True weights"

@@ -10,7 +10,7 @@ from linreg_app.lessons.overfitting.results import Scores
 from linreg_app.lessons.overfitting.setup import Setup, set_up, stopped
 from linreg_app.methods.least_squares import LeastSquares
 from linreg_app.methods.method import Model
-from linreg_app.notation import counted
+from linreg_app.notation import counted, shortened
 from linreg_app.settings import Changes, Settings
 from linreg_app.stage import Button, Slider, Stage, Swept, View, open_view
 from linreg_app.stage.controls import log_stops
@@ -38,14 +38,14 @@ def build(settings: Settings, whole: Problem) -> Stage:
     )
     fit = data.fitted(model, setup.plain, f"The {title}")
     # The seasons come with degree 1, whose own feature is the first.
-    added = problem.columns[count - 1 if size > 1 else 0].name
+    added = shortened(problem.columns[count - 1 if size > 1 else 0].name, 50)
 
     def staged(swept: list[Scores]) -> Stage:
         scores = swept[0].first(most)
         stage = Stage(
             caption(model.problem, setup.description),
             words.verdict(scores, count, setup),
-            asks="Do more features make better predictions?",
+            asks=f"Do more features make better predictions? Just added: {added}.",
             notes=setup.notes,
             sliders=sliders + row_sliders(setup),
             buttons=setup.buttons + buttons(settings, setup),
@@ -61,7 +61,7 @@ def build(settings: Settings, whole: Problem) -> Stage:
             },
             preview=lambda: data.preview(setup.plain),
         )
-        drawn = charts.overfitting(scores, count, setup.n_rows, added), fit
+        drawn = charts.overfitting(scores, count, setup.n_rows), fit
         views: dict[str, View[Model]] = {
             "scores": View("Scores and fit", lambda stage, _: replace(stage, panels=drawn)),
             "compare": compare.view(lambda _: model),

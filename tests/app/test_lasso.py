@@ -16,6 +16,7 @@ from linreg_app.methods.least_squares import LeastSquares
 from linreg_app.stage.gestures import respond
 from tests.app.claims import beats, in_slices, numbers_in, prepared_prostate, r2, random_case
 from tests.app.harness import build, charts, open_link, parse, table, trace, unpacked
+from tests.app.test_every_combination import AWKWARD, assert_drawable
 from tests.homework.test_script import assert_reproduces
 from tests.homework.test_script import uploads as awkward_uploads
 
@@ -267,3 +268,12 @@ def test_the_script_reproduces_the_page(query, tmp_path):
 def test_the_script_reproduces_ridge_on_an_awkward_upload(name, tmp_path):
     stage = open_link("lasso?penalty=ridge&alpha=0.5&view=sweep", awkward_uploads()[name])
     assert_reproduces(stage, tmp_path, digits=4 if name == "durations" else 6)
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.parametrize("query", ["", "standardise=0", "pairs=1&trainrows=9"])
+def test_awkward_uploads_are_drawn_with_each_new_setting(query, name):
+    for view in ("path", "zeros", "folds", "fit", "weights", "sweep"):
+        for penalty in PEERS:
+            address = f"lasso?{query}&penalty={penalty}&view={view}"
+            assert_drawable(open_link(address, AWKWARD[name]), address)

@@ -128,7 +128,7 @@ def test_products_follow_the_features_and_the_one_just_added_is_named():
     X = np.column_stack([a, b, c, a * b, a * c, b * c])
     expected = [fit_scores(X[:40, :k], y[:40], X[40:, :k], y[40:])[1] for k in range(1, 7)]
     assert trace(charts(stage)[0], "Validation")[1] == pytest.approx(expected, abs=1e-5)
-    assert "Just added: a × c" in [each["name"] for each in charts(stage)[0].traces]
+    assert stage.asks.endswith("Just added: a × c.")
 
 
 def test_fewer_training_rows_are_part_of_more_and_validation_is_unchanged():

@@ -62,6 +62,11 @@ def fit(settings: Settings, setup: Setup) -> Fit:
     return Fit(settings, setup, kind(alpha), kind(alpha).fit(problem, scaling))
 
 
+def facts(method: Penalised, model: Model) -> dict[str, float | str]:
+    n_kept = int(np.count_nonzero(model.weights[1:]))
+    return {**method.penalty(), "n_kept": n_kept, "n_zero": len(model.problem.columns) - n_kept}
+
+
 @cached.cached
 def tried_alphas(problem: Problem, scaling: str, kind: Kind) -> Vector:
     """From the largest down."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
-from linreg_app.lessons.lasso import ACROSS, ALPHA, UP
+from linreg_app.lessons.lasso import ACROSS, ALPHA, UP, results
 from linreg_app.lessons.lasso.results import KINDS, Fit, Kind
 from linreg_app.methods.lasso import Lasso
 from linreg_app.methods.penalised import Penalised
@@ -85,7 +85,7 @@ def _choices(problem: Problem) -> dict[int, str]:
 
 @cached.cached
 def _usual_pair(problem: Problem) -> tuple[int, int]:
-    """The feature that goes most with the target, and one that gets half its weight beside it."""
+    """The feature that goes most with the target, and one with about half its weight."""
     X, y = cached.scaled(problem, "standardised").X_train, problem.split.y_train
     with_target = (y - y.mean()) @ X
     first = max(_choices(problem), key=lambda number: abs(with_target[number - 1]))
@@ -137,7 +137,7 @@ def view(stage: Stage, fit: Fit) -> Stage:
         buttons=stage.buttons[: len(KINDS)],
         lists=[Option("Across", ACROSS, across, choices), Option("Up", UP, up, choices)],
         model=model,
-        facts={**stage.facts, "alpha": method.alpha, "n_zero": int(np.sum(weights == 0))},
+        facts={**stage.facts, **results.facts(method, model)},
     )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_app.lessons.overfitting.results import Scores
-from linreg_app.notation import counted, score, shortened
+from linreg_app.notation import counted, score
 from linreg_app.stage.chart import (
     BLUE,
     GREY,
@@ -12,7 +12,6 @@ from linreg_app.stage.chart import (
     Chart,
     Mark,
     Trace,
-    legend_only,
     line,
 )
 from linreg_app.views.scores import SCORE_AXIS, below_axis
@@ -51,13 +50,11 @@ def against_features(
     return Chart(title, summary, x, SCORE_AXIS, traces, marks)
 
 
-def overfitting(scores: Scores, count: int, n_rows: int, added: str) -> Chart:
-    """`added` names the last of the `count` features."""
+def overfitting(scores: Scores, count: int, n_rows: int) -> Chart:
     traces = [
         *band(scores, ORANGE),
         curve("Training", scores.counts, scores.train, BLUE, "dash", 3),
         curve("Validation", scores.counts, scores.validation, ORANGE, "solid", 3),
-        legend_only(line(f"Just added: {shortened(added)}", [], [], GREY, width=2)),
         *below_axis([(scores.counts, scores.validation)]),
     ]
     chosen = Mark("line", [count, count], [SCORE_AXIS.low, SCORE_AXIS.high], GREY)
