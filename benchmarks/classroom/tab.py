@@ -75,11 +75,23 @@ class Tab:
         self._page, self._page_hash, self._query = page, self._page_hashes[page], ""
         self._widgets, self.stage = {}, {}
         await self._rerun()
+        await self._finish()
+
+    async def _finish(self) -> None:
+        """Long work comes in slices, and the browser asks for each."""
+        async with asyncio.timeout(5 * PATIENCE_SECONDS):
+            while self.stage.get("unfinished"):
+                await self._send({"kind": "continue"})
 
     async def gesture(self, **gesture: Any) -> None:
         """Send what browser/stage.js would, and wait for the stage that answers it."""
+        await self._send(gesture)
+        await self._finish()
+
+    async def _send(self, gesture: dict[str, Any]) -> None:
         self._gestures += 1
-        event = {"event": "gesture", "value": gesture | {"number": self._gestures}}
+        stamp = {"number": self._gestures, "page": self.stage["page"]}
+        event = {"event": "gesture", "value": gesture | stamp}
         trigger = WidgetState(
             id=f"$$STREAMLIT_INTERNAL_KEY_{self._ids['bidi_component']}__events",
             json_trigger_value=json.dumps([event]),
