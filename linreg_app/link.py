@@ -129,3 +129,8 @@ def write_link(settings: Settings) -> dict[str, str]:
 def full_link(address: str, settings: Settings) -> str:
     query = urlencode(write_link(settings), safe=":")
     return f"{address}?{query}" if query else address
+
+
+def page_link(page: str, settings: Settings) -> str:
+    """Relative to the app's own address."""
+    return full_link("" if page == LANDING_PAGE else page, settings)

@@ -4,6 +4,7 @@ import { isOffline } from "./frame.js";
 import * as socket from "./socket.js";
 
 const PATIENCE_MS = 10000;
+const REFRESH_MS = 200;
 
 export class Outbox {
   waiting = [];
@@ -29,6 +30,7 @@ export class Outbox {
     this.onBusy(Boolean(this.sent));
     if (!this.sent) return;
     Object.assign(this.sent, { number: ++this.count, page: this.page });
+    this.isHeld = Boolean(this.sent.held);
     this.deliver(this.sent.kind !== "catch up");
   }
 
@@ -58,6 +60,17 @@ export class Outbox {
     if (this.sent && this.sent.number !== number) return;
     if (then && !this.waiting.length) this.waiting.push(then);
     this.next();
+  }
+
+  // Asks for the stage again, a few times a second at most, and never ahead of the student.
+  refresh() {
+    this.refresher ??= setTimeout(() => {
+      this.refresher = null;
+      if (this.isClosed) return;
+      if (this.sent) return this.refresh();
+      this.refreshedAt = performance.now();
+      this.post({ kind: "refresh", held: this.isHeld });
+    }, this.sent ? REFRESH_MS : (this.refreshedAt ?? 0) + REFRESH_MS - performance.now());
   }
 
   holds(target) {

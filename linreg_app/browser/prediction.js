@@ -27,7 +27,7 @@ export default function (outbox) {
       box.hidden = !(message.is_open && message.wants_number);
       if (document.activeElement !== box && !outbox.holds("prediction")) box.value = message.said;
       setText(said, message.is_open ? "" : `You said: ${message.said}`);
-      reveal.hidden = !message.is_open;
+      reveal.hidden = !(message.is_open && message.can_reveal);
     },
   };
 }

@@ -1,5 +1,8 @@
 // The Share dialog's question and link. What is copied is always what has been typed.
+// Joining loads the page anew, which lets a proxy take the student to the class's replica.
 const MARKUP = `
+  <form><label>Class code <input name="class" inputmode="numeric" size="9" autocomplete="off" required></label>
+    <button class="quiet">Join</button></form>
   <label>A question for the class (optional) <textarea rows="2"></textarea></label>
   <label>Answers (optional): up to five with | between them, or “a number”
     <textarea rows="1" placeholder="Converges | Diverges"></textarea></label>
@@ -14,7 +17,13 @@ export default function ({ parentElement, data, setStateValue }) {
     form = Object.assign(document.createElement("div"), { className: "share", innerHTML: MARKUP });
     parentElement.append(form);
   }
-  const [question, answers, hide, shown, ...buttons] = form.querySelectorAll("textarea, input, code, button");
+  const [question, answers, hide, shown, ...buttons] = form.querySelectorAll("textarea, [type=checkbox], code, p button");
+  form.querySelector("form").onsubmit = (event) => {
+    event.preventDefault();
+    const url = new URL(location);
+    url.searchParams.set("class", event.target.elements.class.value.replace(/\s/g, ""));
+    location.assign(url);
+  };
   const said = form.querySelector("span");
   if (isNew) {
     Object.assign(question, { value: data.question, maxLength: data.longest });

@@ -32,8 +32,10 @@ export function listen(token, newListener) {
   old?.close();
 }
 
+export const isOpen = () => socket?.readyState === WebSocket.OPEN;
+
 export function send(gesture) {
-  if (socket?.readyState !== WebSocket.OPEN) return false;
+  if (!isOpen()) return false;
   socket.send(JSON.stringify(gesture));
   return true;
 }

@@ -82,6 +82,7 @@ class StageView {
 
   received(message) {
     if (!this.root.isConnected) return;
+    if (message.wake) return this.outbox.refresh();
     if (message.handed_back) return this.outbox.handedBack(message.handed_back.number);
     const isSettled = !message.dragging && message.page === this.outbox.page && !isOlder(message);
     if (isSettled && !streamlitOwnsAddress) writeAddress(message.query);
@@ -144,7 +145,9 @@ class StageView {
   close() {
     this.observer.disconnect();
     this.player.stop();
+    this.outbox.isClosed = true;
     this.outbox.close();
+    for (const parent of Object.values(this.extras)) sync(parent, []);
     sync(this.panels, []);
     this.root.remove();
   }

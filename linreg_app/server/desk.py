@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from threading import RLock
+from time import monotonic
 from typing import Any
 from urllib.parse import urlencode
 from weakref import WeakValueDictionary
@@ -17,6 +18,7 @@ from linreg_app.stage.extras import Gesture
 from linreg_app.stage.parts import BLANK
 
 KEPT = "settings by dataset"
+ATTENDED_SECONDS = 8
 FIRST_SLICE_SECONDS = 0.05
 LATER_SLICE_SECONDS = 0.2
 # However many students ask for long work, the rest of the class competes with only one of them.
@@ -55,6 +57,9 @@ class Desk:
         self.version = 0
         self.make: Maker | None = None
         self.drawn_outside: object = None
+        # While a socket is open: has the browser ask for a fresh stage. Any thread may call it.
+        self.ring: Callable[[], object] | None = None
+        self._has_rung, self._last_answer = False, monotonic()
         self._stage: Stage | None = None
         self._around: object = None
         self._gesture: Gesture = {}
@@ -78,6 +83,17 @@ class Desk:
         """Let go of the open lesson, and of the data that it holds."""
         self.make = self._stage = None
 
+    def wake(self) -> None:
+        """Something that the stage shows has changed elsewhere. Many changes ring once."""
+        if (ring := self.ring) and not self._has_rung:
+            self._has_rung = True
+            ring()
+
+    @property
+    def is_attended(self) -> bool:
+        """A browser with no socket asks every few seconds while it is in a class."""
+        return self.ring is not None or monotonic() - self._last_answer < ATTENDED_SECONDS
+
     def put_away(self) -> None:
         """Let go of the stage's arrays while the lesson stays open. They can be made again."""
         self._stage = None
@@ -88,7 +104,7 @@ class Desk:
         return stage or (self.answer(make).stage if make else None)
 
     def take(self, gesture: Gesture) -> None:
-        stage = None if gesture["kind"] == "continue" else self.stage
+        stage = None if gesture["kind"] in ("continue", "refresh") else self.stage
         with self.lock:
             # After a lost connection the browser sends again what it got no answer to.
             if gesture["number"] == self._gesture.get("number"):
@@ -110,6 +126,7 @@ class Desk:
         with self.lock:
             work, version, gesture = self.work, self.version, self._gesture
             notice = self._notice
+            self._has_rung, self._last_answer = False, monotonic()
         settings, unfinished = work.settings, None
         try:
             with progress.time_slice(seconds):

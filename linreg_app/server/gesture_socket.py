@@ -6,8 +6,9 @@ Whatever it cannot answer it hands back, and the browser then sends that through
 import asyncio
 import json
 import logging
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -29,19 +30,47 @@ async def serve(socket: WebSocket) -> None:
         await socket.close(1008)
         return
     await socket.accept()
-    answering: list[asyncio.Task[None]] = []
     with suppress(WebSocketDisconnect, TimeoutError, KeyError, ValueError):
         token = await asyncio.wait_for(socket.receive_text(), SECONDS_TO_NAME_A_DESK)
-        while token in DESKS and len(text := await socket.receive_text()) <= MOST_BYTES:
+        with _ringing(socket, token):
+            await _answer_each(socket, token)
+    with suppress(RuntimeError, WebSocketDisconnect):
+        await socket.close(1008)
+
+
+@contextmanager
+def _ringing(socket: WebSocket, token: str) -> Iterator[None]:
+    """The socket holds only the token, so that it never keeps an ended session's data alive."""
+    loop = asyncio.get_running_loop()
+
+    def ring() -> None:
+        asyncio.run_coroutine_threadsafe(_send(socket, b'{"wake":true}'), loop)
+
+    DESKS[token].ring = ring
+    try:
+        yield
+    finally:
+        if DESKS[token].ring is ring:
+            DESKS[token].ring = None
+
+
+async def _answer_each(socket: WebSocket, token: str) -> None:
+    answering: list[asyncio.Task[None]] = []
+    try:
+        while len(text := await socket.receive_text()) <= MOST_BYTES:
             gesture = json.loads(text)
             answering = [task for task in answering if not task.done()]
             if len(answering) >= MOST_AT_ONCE:
                 await asyncio.wait(answering, return_when=asyncio.FIRST_COMPLETED)
             answering.append(asyncio.create_task(_answer(socket, token, gesture)))
-    for task in answering:
-        task.cancel()
+    finally:
+        for task in answering:
+            task.cancel()
+
+
+async def _send(socket: WebSocket, reply: bytes) -> None:
     with suppress(RuntimeError, WebSocketDisconnect):
-        await socket.close(1008)
+        await socket.send_bytes(reply)
 
 
 async def _answer(socket: WebSocket, token: str, gesture: Gesture) -> None:
@@ -56,8 +85,7 @@ async def _answer(socket: WebSocket, token: str, gesture: Gesture) -> None:
     except Exception as error:
         # Streamlit will meet the same error, and show and log it as it does any other.
         logging.getLogger(__name__).debug("A gesture failed with %s", type(error).__name__)
-    with suppress(RuntimeError, WebSocketDisconnect):
-        await socket.send_bytes(reply or json.dumps({"handed_back": gesture}).encode())
+    await _send(socket, reply or json.dumps({"handed_back": gesture}).encode())
 
 
 def _respond(desk: Desk, gesture: Gesture) -> bytes | None:

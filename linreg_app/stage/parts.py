@@ -1,6 +1,6 @@
 """A stage and its parts, as plain values."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,6 +10,7 @@ from linreg_app.stage.chart import Chart
 from linreg_app.stage.controls import Button, Option, Slider
 from linreg_app.stage.extras import Extra
 from linreg_app.stage.player import Player
+from linreg_core import Matrix
 
 Tone = Literal["plain", "good", "warning", "bad"]
 
@@ -44,6 +45,16 @@ class Swept:
 
 
 @dataclass(frozen=True)
+class Crowd:
+    """How a class's lines meet on the teacher's stage. One `key` stands for one set of points."""
+
+    key: Hashable
+    # This student's bias and weight, once they have set them.
+    line: tuple[float, float] | None
+    draw: Callable[["Stage", Matrix], "Stage"]
+
+
+@dataclass(frozen=True)
 class Stage:
     """`asks` is the page's question in plain words, and `caption` its data and settings."""
 
@@ -73,6 +84,7 @@ class Stage:
     report: Callable[[], Sequence[Chart | Grid]] | None = None
     # The results that a step of the course can set a goal on, such as "loss".
     facts: Mapping[str, float | str] = field(default_factory=dict)
+    crowd: Crowd | None = None
     question: str = ""
     is_hidden: bool = False
     # What a class may see while it predicts the result.

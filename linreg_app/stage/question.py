@@ -44,6 +44,7 @@ class Prediction(Extra):
     wants_number: bool
     guess: float | None
     is_open: bool
+    can_reveal: bool = True
     name = "prediction"
     place = "top"
 
@@ -65,7 +66,7 @@ class Prediction(Extra):
 
     def respond(self, settings: Settings, gesture: Gesture) -> Changes:
         if gesture["kind"] == "reveal":
-            return {HIDE: None}
+            return {HIDE: None} if self.can_reveal else {}
         try:
             return {GUESS: GUESS.parse(as_python(str(gesture["text"])))} if self.is_open else {}
         except ValueError as error:

@@ -5,18 +5,28 @@ from typing import Any
 import streamlit as st
 
 from linreg_app import link
-from linreg_app.address import public_address
+from linreg_app.address import home_addresses
+from linreg_app.classroom.bar import qr_code
+from linreg_app.lessons.course import CLASS
 from linreg_app.paths import browser_file
 from linreg_app.server import internals
-from linreg_app.settings import Changes, Scope
+from linreg_app.settings import Changes, Scope, Settings
 from linreg_app.stage import question
-from linreg_app.ui import state
+from linreg_app.ui import classroom, state
+
+
+def _homes() -> tuple[list[str], str]:
+    page = link.page_link(state.page(), Settings())
+    return home_addresses(st.context.url or "", page, st.get_option("server.address"))
 
 
 def page_address() -> tuple[str, str]:
     """At which others can reach the open page, and what limits that."""
-    page = "" if state.page() == link.LANDING_PAGE else state.page()
-    return public_address(st.context.url or "", page, st.get_option("server.address"))
+    homes, caveat = _homes()
+    chosen = st.session_state.get("home")
+    return (chosen if chosen in homes else homes[0]) + link.page_link(
+        state.page(), Settings()
+    ), caveat
 
 
 def _asked(**typed: Any) -> Changes:
@@ -34,13 +44,10 @@ def _asked(**typed: Any) -> Changes:
 
 @st.dialog("Share this screen", width="large")
 def dialog() -> None:
-    # Only this dialog needs it.
-    import segno
-
     picture, words = st.columns(2, gap="medium")
     with words:
         # Students open it on their own screens, and an upload stays with its owner.
-        own = (link.PROJECTOR, link.QUESTION, link.HIDE, *question.SETTINGS)
+        own = (link.PROJECTOR, link.QUESTION, link.HIDE, CLASS, *question.SETTINGS)
         settings = state.settings().changed(dict.fromkeys(own))
         if state.get(link.DATA) == "upload":
             settings = settings.only(Scope.PAGE)
@@ -48,6 +55,9 @@ def dialog() -> None:
                 "Uploaded data cannot travel with a link, so this one opens on built-in data. "
                 "Send the file separately."
             )
+        homes, _ = _homes()
+        if len(homes) > 1:
+            st.selectbox("This computer's address", homes, key="home", persist_state="session")
         address, caveat = page_address()
         typed = {
             "question": state.get(link.QUESTION, ""),
@@ -61,15 +71,26 @@ def dialog() -> None:
         )["typed"]
         asked = _asked(**typed)
         settings = settings.changed(asked)
-        if st.button("Ask it on this screen, with the result hidden"):
-            state.update(asked | {link.HIDE: True, question.GUESS: None})
-            st.rerun()
+        with st.container(horizontal=True):
+            if st.button("Ask it here, with the result hidden"):
+                state.update(asked | {link.HIDE: True, question.GUESS: None})
+                st.rerun()
+            if st.button("Start a class"):
+                _start_class(address.removesuffix(link.page_link(state.page(), Settings())))
         if caveat:
             st.info(caveat)
     try:
-        code = segno.make(link.full_link(address, settings), error="l", micro=False)
-    except segno.DataOverflowError:
+        image = qr_code(link.full_link(address, settings))
+    except ValueError:
         picture.warning("This link is too long for a QR code. Shorten the question.")
     else:
-        image = code.png_data_uri(scale=12, border=4)
         picture.html(f'<img class="qr" alt="QR code of the link" src="{image}">')
+
+
+def _start_class(home: str) -> None:
+    try:
+        classroom.start(home)
+    except ValueError as error:
+        st.error(str(error))
+    else:
+        st.rerun()

@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 
 from linreg_app import link
+from linreg_app.classroom.bar import with_class
 from linreg_app.datasets.dataset import Dataset
 from linreg_app.lessons import all_lessons
 from linreg_app.lessons.course.guide import with_guide
@@ -21,7 +22,7 @@ from linreg_app.settings import Settings
 from linreg_app.stage import Option, Stage
 from linreg_app.stage.parts import BLANK
 from linreg_app.stage.question import with_question
-from linreg_app.ui import controls, data_choice, live, share, state
+from linreg_app.ui import classroom, controls, data_choice, live, share, state
 from linreg_app.views import compare
 
 NAME = "Regression Lab"
@@ -53,13 +54,23 @@ def title(text: str, build: Callable[[Settings], Stage] = lambda _: BLANK) -> No
     """The title row of a page that fits nothing, and any step of the course that is on it."""
     with heading(text):
         pass
-    page = state.page()
+    framed = _framing()
 
     def make(settings: Settings) -> tuple[Stage, object]:
-        return with_guide(build(settings), page, settings), None
+        return framed(build(settings), settings), None
 
     if make(state.settings())[0].extras:
         live.show(make, nullcontext)
+
+
+def _framing() -> Callable[[Stage, Settings], Stage]:
+    """Adds the step of the course and the class's bar to a stage of the open page."""
+    page, secret, desk = state.page(), classroom.secret(), state.desk()
+
+    def framed(stage: Stage, settings: Settings) -> Stage:
+        return with_class(with_guide(stage, page, settings), page, settings, secret, desk)
+
+    return framed
 
 
 def lesson(name: str, build: Build) -> None:
@@ -86,16 +97,16 @@ def working(dataset: Dataset) -> AbstractContextManager[Any]:
 
 
 def stage(name: str, own: Dataset | None, build: Build) -> None:
-    use = all_lessons()[name].data
+    use, framed = all_lessons()[name].data, _framing()
 
     def make(settings: Settings) -> tuple[Stage, object]:
         data = use.open(settings, own)
         around = use.source(settings), data.options, settings.get(link.HIDE)
         try:
-            return with_guide(staged(build, settings, data.pose()), name, settings), around
+            return framed(staged(build, settings, data.pose()), settings), around
         except Unfinished as cut:
             if so_far := cut.so_far:
-                cut.so_far = lambda: with_guide(with_question(so_far(), settings), name, settings)
+                cut.so_far = lambda: framed(with_question(so_far(), settings), settings)
             raise
 
     live.show(make, partial(working, use.open(state.settings(), own).dataset))

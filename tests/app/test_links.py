@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linreg_app import link
-from linreg_app.address import public_address
 from linreg_app.lessons import all_settings, read_link
 from linreg_app.paths import ROOT
 from tests.app.harness import open_link
@@ -68,13 +67,3 @@ def test_a_bad_value_falls_back_to_its_default(bad):
 def test_places_in_an_upload_stay_out_of_the_address():
     settings = read_link({"data": "upload", "bias": "3", "edits": "1_2_3", "rate": "0.1"})
     assert link.write_link(settings) == {"data": "upload", "rate": "0.1"}
-
-
-def test_localhost_is_shared_as_this_computers_network_address(monkeypatch):
-    monkeypatch.setattr("linreg_app.address.network_addresses", lambda: ["192.0.2.7"])
-    shared, caveat = public_address("http://localhost:8501/lasso", "lasso", None)
-    assert shared == "http://192.0.2.7:8501/lasso" and "same network" in caveat
-    hosted = "https://school.example/stats/lasso"
-    assert public_address(hosted, "lasso", "127.0.0.1") == (hosted, "")
-    monkeypatch.setenv("LINREG_PUBLIC_URL", "https://school.example/stats/")
-    assert public_address("http://localhost:8501/lasso", "lasso", None) == (hosted, "")

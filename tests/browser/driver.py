@@ -119,7 +119,7 @@ class Student:
         return self.settle()
 
     def type(self, label, text):
-        box = self.page.get_by_label(f"Type a value: {label.lower()}")
+        box = self.page.get_by_label(f"Type a value: {label.lower()}").first
         box.fill(str(text))
         box.press("Enter")
         return self.settle()

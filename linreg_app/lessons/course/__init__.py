@@ -8,5 +8,6 @@ MOST_STEPS = 100
 
 PLAN = words("plan", 200).of(Scope.STUDENT)
 PART = whole("part", 1, MOST_STEPS).of(Scope.STUDENT)
+CLASS = words("class", 20).of(Scope.STUDENT)
 
-LESSON = Lesson("The course", (PLAN, PART, *question.SETTINGS))
+LESSON = Lesson("The course", (PLAN, PART, CLASS, *question.SETTINGS))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from linreg_app import link
-from linreg_app.lessons.course import PART, PLAN
+from linreg_app.lessons.course import CLASS, PART, PLAN
 from linreg_app.lessons.course.plans import Plan, Step, all_plans, built_in_plans
 from linreg_app.settings import Changes, Scope, Settings
 from linreg_app.stage import Stage
@@ -68,7 +68,7 @@ def address(plan: Plan, index: int, now: Settings) -> str:
 def _address(page: str, now: Settings, values: Changes, plan: str = "", at: int = 0) -> str:
     screen = now.only(Scope.STUDENT).changed({link.DATA: None}).values
     settings = Settings(values).changed({**screen, PLAN: plan or None, PART: at or None})
-    return link.full_link("" if page == link.LANDING_PAGE else page, settings)
+    return link.page_link(page, settings)
 
 
 def with_guide(stage: Stage, page: str, settings: Settings) -> Stage:
@@ -79,7 +79,11 @@ def with_guide(stage: Stage, page: str, settings: Settings) -> Stage:
 def _guide(stage: Stage, page: str, settings: Settings) -> Extra | None:
     name = settings.get(PLAN)
     if name is None:
-        is_busy = settings.get(link.PROJECTOR, False) or stage.is_hidden or bool(stage.question)
+        is_busy = (
+            settings.get(link.PROJECTOR, False)
+            or stage.is_hidden
+            or bool(stage.question or settings.get(CLASS))
+        )
         return _invitation(settings) if page == link.LANDING_PAGE and not is_busy else None
     plans, contents = all_plans(), ("All lessons", _address("course", settings, {}))
     plan, index = plans.get(name), settings.get(PART, 0) - 1

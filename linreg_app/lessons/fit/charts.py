@@ -39,7 +39,7 @@ LEFT, MIDDLE, RIGHT = 4, 20, 36
 
 
 def your_line(attempt: Attempt) -> Chart:
-    edited, pair = _against_one_feature(attempt), [0, 1 + attempt.column]
+    edited, pair = against_one_feature(attempt), [0, 1 + attempt.column]
     split, (bias, weight) = edited.problem.split, attempt.yours.weights[pair]
     n_rows, shapes = len(split.y_train), "sticks" if attempt.absolute else "squares"
     rows = sample(n_rows, MOST_STICKS)
@@ -67,7 +67,7 @@ def your_line(attempt: Attempt) -> Chart:
     )
 
 
-def _against_one_feature(attempt: Attempt) -> Points:
+def against_one_feature(attempt: Attempt) -> Points:
     if attempt.yours.problem.has_line:
         return attempt.points
     problem = partial_residuals(attempt.yours.problem, attempt.column)

@@ -27,6 +27,7 @@ class Attempt:
     exact: Model
     # Only while errors are measured by their size, and not by their square.
     absolute: Model | None
+    is_set: bool
     revealed: bool
     selected: int | None
 
@@ -49,6 +50,7 @@ def attempt(settings: Settings, problem: Problem, column: int) -> Attempt:
         ByHand(tuple(weights.tolist())).fit(points.problem),
         LeastSquares().fit(points.problem),
         LeastAbsolute().fit(points.problem) if is_absolute else None,
+        not settings.values.keys().isdisjoint((BIAS, WEIGHT)),
         settings.get(EXACT, False),
         settings.get(POINT),
     )

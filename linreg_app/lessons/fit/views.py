@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from linreg_app import link
 from linreg_app.lessons.fit import ABSOLUTE, POINT, charts, words
+from linreg_app.lessons.fit.crowd import crowd
 from linreg_app.lessons.fit.results import Attempt
 from linreg_app.settings import Changes
 from linreg_app.stage import Button, Slider, Stage
@@ -19,14 +20,16 @@ def absolute_switch(attempt: Attempt) -> list[Button]:
 
 def line(stage: Stage, attempt: Attempt) -> Stage:
     readout = Readout([("Your line", words.line_equation(attempt.yours, attempt.column))])
-    return replace(stage, panels=[charts.your_line(attempt)], extras=[readout])
+    return replace(
+        stage, panels=[charts.your_line(attempt)], extras=[readout], crowd=crowd(attempt)
+    )
 
 
 def with_scores(stage: Stage, attempt: Attempt) -> Stage:
     stage = line(stage, attempt)
     table = scores.table({"Your": attempt.yours, "Exact fit's": attempt.exact})
     title = "Scores" if attempt.absolute is None else "Scores, by squared error"
-    return replace(stage, panels=[*stage.panels, replace(table, title=title)])
+    return replace(stage, panels=[*stage.panels, replace(table, title=title)], crowd=None)
 
 
 def points(stage: Stage, attempt: Attempt) -> Stage:
