@@ -1,14 +1,14 @@
 // The Share dialog's question and link. What is copied is always what has been typed.
 // Joining loads the page anew, which lets a proxy take the student to the class's replica.
 const MARKUP = `
-  <form><label>Class code <input name="class" inputmode="numeric" size="9" autocomplete="off" required></label>
-    <button class="quiet">Join</button></form>
+  <form><label>Joining a class? Its code <input name="class" inputmode="numeric" size="9" autocomplete="off" required></label>
+    <button>Join</button></form>
   <label>A question for the class (optional) <textarea rows="2"></textarea></label>
   <label>Answers (optional): up to five with | between them, or “a number”
     <textarea rows="1" placeholder="Converges | Diverges"></textarea></label>
   <label><input type="checkbox"> Open with the result hidden</label>
   <code></code>
-  <p><button>Copy the link</button> <button class="quiet">Copy as a frame for a course page</button> <span aria-live="polite"></span></p>`;
+  <p><button>Copy the link</button> <button>Copy as a frame for a course page</button> <span aria-live="polite"></span></p>`;
 
 export default function ({ parentElement, data, setStateValue }) {
   let form = parentElement.querySelector(".share");

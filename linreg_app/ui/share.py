@@ -6,6 +6,7 @@ import streamlit as st
 
 from linreg_app import link
 from linreg_app.address import home_addresses
+from linreg_app.classroom import rooms
 from linreg_app.classroom.bar import qr_code
 from linreg_app.lessons.course import CLASS
 from linreg_app.paths import browser_file
@@ -71,14 +72,16 @@ def dialog() -> None:
         )["typed"]
         asked = _asked(**typed)
         settings = settings.changed(asked)
-        with st.container(horizontal=True):
-            if st.button("Ask it here, with the result hidden"):
-                state.update(asked | {link.HIDE: True, question.GUESS: None})
-                st.rerun()
-            if st.button("Start a class"):
-                _start_class(address.removesuffix(link.page_link(state.page(), Settings())))
+        if st.button("Ask it on this screen, with the result hidden"):
+            state.update(asked | {link.HIDE: True, question.GUESS: None})
+            st.rerun()
         if caveat:
             st.info(caveat)
+    if not rooms.find(state.get(CLASS, "")):
+        with picture.container(horizontal=True, vertical_alignment="center"):
+            if st.button("Start a class", type="primary"):
+                _start_class(address.removesuffix(link.page_link(state.page(), Settings())))
+            st.text("to see everyone's line and answers")
     try:
         image = qr_code(link.full_link(address, settings))
     except ValueError:

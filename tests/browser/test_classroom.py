@@ -100,7 +100,7 @@ def test_a_typed_code_joins_and_what_is_sent_arrives(new_student, has_socket):
     for person in () if has_socket else (teacher, student):
         person.page.route_web_socket("**/gestures", lambda socket: socket.close())
     code = start_class(teacher).rpartition("=")[2]
-    student.open().press("Share").page.get_by_label("Class code").fill(code)
+    student.open().press("Share").page.get_by_label("Joining a class?").fill(code)
     student.page.get_by_role("button", name="Join").click()
     expect(bar(teacher)).to_contain_text("1 student here")
     teacher.press("Send this page")

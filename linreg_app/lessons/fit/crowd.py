@@ -21,6 +21,7 @@ from linreg_app.stage.chart import (
     segment,
 )
 from linreg_app.stage.parts import Crowd
+from linreg_app.stage.readout import Readout
 from linreg_app.views.dots import stacked
 from linreg_core import Matrix, Vector
 
@@ -45,11 +46,9 @@ def _draw(attempt: Attempt, stage: Stage, lines: Matrix) -> Stage:
     losses = ground.loss_at(lines)
     across, up = segment(chart.x, chart.y, lines[:, 0], lines[:, 1])
     best = int(losses.argmin())
-    # The teacher's own squares would be lost among the lines.
     marks = [
         Mark("sticks", across.ravel(), up.ravel(), FAINT_GREY, 1.5),
         Mark("line", across[best], up[best], PURPLE, 3),
-        *(mark for mark in chart.marks if mark.kind == "line"),
     ]
     if attempt.revealed:
         exact = attempt.exact.weights[[0, 1 + attempt.column]]
@@ -59,7 +58,9 @@ def _draw(attempt: Attempt, stage: Stage, lines: Matrix) -> Stage:
         legend_only(line("The class", [], [], GREY, width=1.5)),
         legend_only(line("Best so far", [], [], PURPLE)),
     ]
-    lines_chart = replace(chart, title="Everyone's line", traces=traces, marks=tuple(marks))
+    lines_chart = replace(
+        chart, title="Everyone's line", traces=traces, marks=tuple(marks), handles=None, hint=""
+    )
     told = (
         f"The best loss in the class is {number(losses[best])}, "
         f"and the best possible is {number(ground.best_loss)}."
@@ -69,6 +70,10 @@ def _draw(attempt: Attempt, stage: Stage, lines: Matrix) -> Stage:
         stage,
         panels=[lines_chart, _losses(losses, ground.best_loss, flat)],
         main_share=2,
+        # The teacher's own line and its controls make room for the class's.
+        sliders=(),
+        extras=[each for each in stage.extras if not isinstance(each, Readout)],
+        buttons=[each for each in stage.buttons if each.label.startswith("Reveal")],
         verdict=stage.verdict if attempt.revealed else Verdict(told),
     )
 
@@ -82,5 +87,6 @@ def _losses(losses: Vector, least: float, flat: float) -> Chart:
     n_off = np.count_nonzero(losses > 10**x.high)
     traces = [line("Best possible", [max(least, 10**x.low)] * 2, [0, y.high], GREEN, "dot", 2)]
     traces += [legend_only(line(f"{n_off} off the chart", [], [], GREY, width=0))] * bool(n_off)
-    summary = f"The losses of {counted(len(losses), 'line')}, with median {number(float(np.median(losses)))}."
+    median = number(float(np.median(losses)))
+    summary = f"The losses of {counted(len(losses), 'line')}, with median {median}."
     return Chart("Their losses", summary, x, y, traces, (Mark("dots", across, up, PURPLE, 5),))
