@@ -122,8 +122,10 @@ def test_the_bars_and_the_path_are_scikit_learns_weights_under_their_names(penal
     expected = dict(zip(names, PEERS[penalty](40).fit(X, y).coef_, strict=True))
     rows = dict(zip(bars.y.options["tickvals"], bars.y.options["ticktext"], strict=True))
     *drawn, zeros = bars.marks
-    assert {rows[bar.y[0]]: bar.x[1] for bar in drawn} == pytest.approx(expected, abs=1e-6)
-    assert {rows[row] for row in zeros.y} == {name for name in names if expected[name] == 0}
+    shown = {name: expected[name] for name in rows.values()}
+    assert {rows[bar.y[0]]: bar.x[1] for bar in drawn} == pytest.approx(shown, abs=1e-6)
+    assert {rows[row] for row in zeros.y} == {name for name in shown if shown[name] == 0}
+    assert set(bars.y.options["ticktext"][:2]) == {"temperature", "working day"}
 
     steps, weights = trace(path, "temperature")
     powers = np.log10([float(text.replace(",", "")) for text in path.x.options["ticktext"][:2]])

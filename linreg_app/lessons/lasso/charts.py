@@ -32,7 +32,8 @@ from linreg_app.views.scores import SCORE_AXIS, below_axis
 from linreg_core import CrossValidation, IntVector, Matrix, Vector
 
 MOST_PATHS = 100
-MOST_BARS = 19
+# More names than this would overlap on a phone.
+MOST_BARS = 13
 # For the features that matter most, in the bars and the path alike.
 NAMED = ((BLUE, "solid"), (ORANGE, "dash"), (GREEN, "dashdot"), (PURPLE, "longdash"))
 FAINT = "rgba(135,140,148,0.28)"
