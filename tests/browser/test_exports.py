@@ -94,9 +94,9 @@ def test_a_dark_page_saves_dark_ink_on_white_by_keyboard_alone(new_student):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_the_quiet_buttons_can_be_read(new_student, theme):
-    page = new_student(color_scheme=theme).open("descent?view=weights").page
-    for name in ("Save the chart", "Copy"):
-        shot = page.get_by_role("button", name=name).first.screenshot()
+    student = new_student(color_scheme=theme)
+    for link, name in (("", "Save the chart"), ("descent?view=weights", "Copy")):
+        shot = student.open(link).page.get_by_role("button", name=name).first.screenshot()
         colours = np.asarray(Image.open(io.BytesIO(shot)).convert("RGB")) / 255
         linear = np.where(colours < 0.04045, colours / 12.92, ((colours + 0.055) / 1.055) ** 2.4)
         luminance = linear @ [0.2126, 0.7152, 0.0722] + 0.05
