@@ -1,11 +1,15 @@
 """What a column is for, as far as its name and its values tell."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
-from linreg_app.tables import Table
+from linreg_app.datasets.dataset import Dataset
+from linreg_app.datasets.own_split import ROLES, own_split
+from linreg_app.datasets.variables import variable_of
+from linreg_app.tables import Table, TableError
 
 IDENTIFIER = re.compile(
     r"(?i:(.*[ _.-])?(id|identifier|uuid|zip|zipcode|postcode|phone)|index|idx|row ?names?|row|"
@@ -15,6 +19,7 @@ TIME = re.compile(
     r"(?i)(.*[ _.])?(date|year|yr|yyyy|month|mn|mm|mnth|day|week|quarter|time|timestamp)"
     r"( excel| ?[(\[].*)?|(?-i:t)"  # A capital T is a period or a temperature.
 )
+DURATION = re.compile(r"(?i)(.*[ _.])?time( ?[(\[].*)?")  # Unless the rows are sorted by it.
 PLACE = re.compile(r"(?i)(.*[ _.])?(lat|latitude|lon|lng|longitude)")
 TARGET = re.compile(
     r"(?i)y|(.*[ _.])?(target|response|outcome|(sale)?price|sales|salary|charges|cnt|mpg)([ _(].*)?"
@@ -34,7 +39,6 @@ UNCERTAINTY = re.compile(
     # "Length ± 0.1 cm" names a measurement, and states its uncertainty in passing.
     r".*(?:±|\+/-)(?! ?[\d.]).*"
 )
-SPLIT_LABEL = r"(?i)(train(ing)?|val(id(ation|ate)?)?|dev|test(ing)?|hold.?out)([ _]?(set|data))?"
 
 
 def is_uncertainty(name: str) -> bool:
@@ -44,10 +48,13 @@ def is_uncertainty(name: str) -> bool:
 
 def is_split(column: pd.Series) -> bool:
     """Whether a column only says which rows are for training, and which for validation or test."""
-    if column.dtype != "str":
+    labels = column.dropna().drop_duplicates()
+    if not 1 < len(labels) <= len(ROLES):
         return False
-    labels = pd.Series(column.dropna().unique()[:10])
-    return bool(labels.str.fullmatch(SPLIT_LABEL).all() and labels.str.match("(?i)train").any())
+    with suppress(TableError):
+        variable = variable_of(labels)
+        return own_split(Dataset("", variable, (variable,))) is not None
+    return False
 
 
 def is_identifier(table: Table, name: str) -> bool:
@@ -66,7 +73,8 @@ def is_identifier(table: Table, name: str) -> bool:
 
 
 def are_years(column: pd.Series) -> bool:
-    return column.dtype == float and bool(column.between(1500, 2200).all())
+    """Nearly all of them, since 0 may stand for an unknown year."""
+    return column.dtype == float and bool(column.between(1500, 2200).mean() > 0.9)
 
 
 def time_column(table: Table) -> str | None:

@@ -10,6 +10,7 @@ import pandas as pd
 from linreg_app.datasets.advice import parts_of_target
 from linreg_app.datasets.dataset import Dataset
 from linreg_app.datasets.roles import (
+    DURATION,
     GROUP,
     PLACE,
     TARGET,
@@ -66,9 +67,13 @@ def _suggest_target(table: Table) -> str:
     """By name, or else the last well-filled measurement, as tables usually end with the result."""
     sample = _sample(table.frame)[possible_targets(table)]
     filled, distinct, error_bars = sample.count(), sample.nunique(), _error_bars(table)
-    fullest = max((filled[name] for name in sample.columns if not TIME.fullmatch(name)), default=0)
-
     time = time_column(table)
+
+    def is_when(name: str) -> bool:
+        """A time in no order, such as a runner's, is a result."""
+        return bool(TIME.fullmatch(name)) and bool(time or not DURATION.fullmatch(name))
+
+    fullest = max((filled[name] for name in sample.columns if not is_when(name)), default=0)
 
     def may_be_rating(name: str) -> bool:
         """Few values can be a result, though beside a time series they are flags and counts."""
@@ -81,7 +86,7 @@ def _suggest_target(table: Table) -> str:
             name not in error_bars,
             bool(TARGET.fullmatch(name)),
             distinct[name] > 1,
-            not (TIME.fullmatch(name) or PLACE.fullmatch(name)),
+            not (is_when(name) or PLACE.fullmatch(name)),
             fullest - filled[name] <= max(0.05 * fullest, min(2, fullest / 3)),
             distinct[name] > min(40, len(sample) / 3) or may_be_rating(name),
         )
@@ -114,9 +119,9 @@ def suggest_features(table: Table, target: str) -> list[str]:
             f"The table has one column with values, {quoted(target)}. A regression needs a target "
             "and at least one feature, so check how the columns are separated."
         )
-    aside = _error_bars(table) | {name for name in others if is_split(table.frame[name])}
+    sample, all_rows = _sample(table.frame[table.frame[target].notna()]), _sample(table.frame)
+    aside = _error_bars(table) | {name for name in others if is_split(all_rows[name])}
     others = [name for name in others if name not in aside] or others
-    sample = _sample(table.frame[table.frame[target].notna()])
     time = time_column(table)
     same_again = set()
     if time and sample[time].is_unique:

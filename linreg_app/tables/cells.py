@@ -24,7 +24,7 @@ class Kind(IntEnum):
 
 SPREADSHEET_ERROR = r"#[A-Z/0_]{3,12}[!?]|#N/?[AVD]|#{3,}|Err:\d+"
 MISSING = (
-    rf"{SPREADSHEET_ERROR}|[-–—−.*?_/:=+…]+|\\N|"
+    rf"{SPREADSHEET_ERROR}|\+*[-–—−.*?_/:=…][-–—−.*?_/:=+…]*|\\N|"
     r"(?i:[<(]?n[./]?[ad]\.?[>)]?|-?nan|nat|null|none|nil|missing|unknown|no data|[-+]?inf(inity)?)"
 )
 

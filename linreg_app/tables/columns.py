@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,32 +11,24 @@ import pyarrow as pa
 
 from linreg_app.notation import counted, listed
 from linreg_app.tables.cells import CLOCK, CURRENCY, Kind, matches
-from linreg_app.tables.dates import (
-    CENTURIES,
-    COMPACT_DAY,
-    first_years,
-    from_day_numbers,
-)
+from linreg_app.tables.dates import CENTURIES, COMPACT_DAY, are_seasons
 from linreg_app.tables.grid import CellGrid
-from linreg_app.tables.numbers import (
-    decimal_mark,
-    likelier_mark,
-)
+from linreg_app.tables.numbers import decimal_mark, likelier_mark
 from linreg_app.tables.readings import (
-    DATE_NAME,
     ColumnNote,
     Reading,
     Source,
     as_clock,
     as_dates,
+    as_day_numbers,
     as_numbers,
+    as_seasons,
     as_text,
     blank_codes,
 )
-from linreg_app.tables.table import Decision, Mask, Overrides, Setting, Vector
+from linreg_app.tables.table import Decision, Mask, Overrides, Setting
 from linreg_app.tables.wording import on_lines, quoted
 
-DAY_NUMBERS = "a spreadsheet's day numbers, in which 45292 is 1 January 2024"
 OPEN_CLASS = r"\d+ ?(\+|(or )?more|plus).*|[>≥]=? ?\d+"
 MOST_LEVELS = 12
 READINGS: dict[str, dict[Setting, str]] = {
@@ -48,14 +42,10 @@ READINGS: dict[str, dict[Setting, str]] = {
 
 
 def source_of(grid: CellGrid, column: int, name: str, kept: Mask) -> Source:
-    start = int(kept.argmax())
-    rows: slice | Mask = slice(start, start + np.count_nonzero(kept))
-    if kept[rows].all():  # The usual case, in which nothing need be copied.
-        cells = grid.columns[column][rows]
-    else:
-        rows, cells = kept, grid.columns[column].filter(kept)
-    plain, kinds = grid.plain[column][rows], grid.kinds[:, column][rows]
-    return Source(name, cells, plain, kinds, grid.lines[rows])
+    whole = Source(
+        name, grid.columns[column], grid.plain[column], grid.kinds[:, column], grid.lines
+    )
+    return whole.only(kept)
 
 
 def read_columns(
@@ -67,126 +57,112 @@ def read_columns(
     settled = set(marks) & {".", ","}
     unsettled = [source.cells for source, mark in zip(sources, marks, strict=True) if mark == "?"]
     shared = (settled.pop(), False) if len(settled) == 1 else likelier_mark(unsettled, separator)
-    readings = [
-        _read_column(source, *(shared if mark == "?" else (mark, False)), overrides, preamble)
-        for source, mark in zip(sources, marks, strict=True)
-    ]
+    readings = []
     columns: dict[ColumnNote, dict[str, str]] = defaultdict(dict)
-    for source, reading in zip(sources, readings, strict=True):
-        for note in reading.notes:
+    for source, own_mark in zip(sources, marks, strict=True):
+        mark, is_guess = shared if own_mark == "?" else (own_mark, False)
+        reading = _read_column(replace(source, mark=mark, mark_is_guess=is_guess), overrides)
+        readings.append(_without_codes(reading, overrides.codes_missing.get(source.name), preamble))
+        for note in readings[-1].notes:
+            if source.name in getattr(overrides, note.option):  # The user has settled it.
+                note = replace(note, doubt=False)
             columns[note][source.name] = quoted(source.name) + note.detail
-    return readings, [
-        Decision(
-            listed([*named.values()]).join(note.sentence.rsplit("{}", 1)),
-            note.option,
-            note.value,
-            tuple(named),
-            note.doubt,
-            _readings(note),
-        )
-        for note, named in columns.items()
-    ]
+    return readings, [_decision(note, named) for note, named in columns.items()]
 
 
-def _readings(note: ColumnNote) -> dict[Setting, str]:
-    readings = READINGS[note.option]
-    if note.doubt and note.instead:
-        return {value: readings[value] for value in (note.value, note.instead)}
-    return readings
+def _decision(note: ColumnNote, named: dict[str, str]) -> Decision:
+    text = listed([*named.values()]).join(note.sentence.rsplit("{}", 1))
+    readings = note.readings or READINGS[note.option]
+    if note.doubt:
+        text = f"{text} {note.caveat}".rstrip()
+        readings = {value: readings[value] for value in (note.value, *(note.instead or readings))}
+    return Decision(text, note.option, note.value, tuple(named), note.doubt, readings)
 
 
-def _read_column(
-    source: Source, mark: str, mark_in_doubt: bool, overrides: Overrides, preamble: str
-) -> Reading:
-    name, written = source.name, source.kinds >= Kind.TEXT
-    cells, n_written = source.where(written), int(written.sum())
-    n_dates = int((source.kinds == Kind.DATE).sum())
-    plain = source.plain if n_written == len(written) else source.plain[written]
-    forced = overrides.types.get(name)
-    mostly_words = 2 * int((source.kinds == Kind.TEXT).sum()) > n_written
-    only_signs = not n_written and matches(source.cells, r"\++").any()
-    if forced == "text" or (not forced and (mostly_words or only_signs)):
+def _way_to_read(values: Source, chosen: str | None) -> Callable[[Source, Overrides], Reading]:
+    """By the type that the user chose, or else by the kind of most cells."""
+    n_dates = np.count_nonzero(values.kinds == Kind.DATE)
+    mostly_dates = 2 * n_dates > len(values.kinds)
+    if chosen == "text":
+        return as_text
+    if mostly_dates and matches(values.cells[:20], CLOCK).mean() > 0.5:
+        return as_clock
+    if chosen == "number":
+        return as_numbers
+    if _is_compact(values.cells):
+        return as_dates
+    if chosen == "date":
+        return as_dates if n_dates else as_day_numbers
+    if mostly_dates:
+        return as_seasons if are_seasons(values.cells) else as_dates
+    mostly_words = 2 * np.count_nonzero(values.kinds == Kind.TEXT) > len(values.kinds)
+    return as_text if mostly_words else as_numbers
+
+
+def _read_column(source: Source, overrides: Overrides) -> Reading:
+    written, chosen = source.kinds >= Kind.TEXT, overrides.types.get(source.name)
+    values = source.only(written)
+    if (read := _way_to_read(values, chosen)) is as_text:
         return as_text(source, overrides)
-
-    if 2 * n_dates > n_written and matches(cells[:20], CLOCK).mean() > 0.5:
-        reading = as_clock(cells, plain, bool(forced))
-    elif not forced and n_dates == n_written > 1 and (years := first_years(cells)) is not None:
-        sentence = "Read spans of years, such as 2011-12, as their first year in {}."
-        reading = Reading("number", years, [ColumnNote(sentence, "types", "number")])
-    elif forced == "date" and not n_dates and not _is_compact(cells):
-        sentence = f"Read {{}} as {DAY_NUMBERS}."
-        reading = Reading("date", from_day_numbers(plain), [ColumnNote(sentence, "types", "date")])
-    elif forced == "date" or (not forced and (2 * n_dates > n_written or _is_compact(cells))):
-        reading = as_dates(cells, name, overrides)
-    else:
-        reading = as_numbers(cells, plain, mark, mark_in_doubt, name, overrides)
-
+    reading = read(values, overrides)
     failed = pd.isna(reading.values)
-    n_failed, notes = int(failed.sum()), reading.notes
-    if not forced and n_failed and reading.unit and len(cells.filter(~failed).unique()) == 1:
-        return as_text(source, overrides)  # In "1 Yes" and "2 No", the words are not units.
-    if not forced and not _fits(cells, failed):
+    if not failed.any():
+        return _with_gaps(reading, source, written)
+
+    example = quoted(values.cells[int(failed.argmax())].as_py())
+    # In "1 Yes" and "2 No", the words are not units.
+    are_answers = bool(reading.unit) and len(values.cells.filter(~failed).unique()) == 1
+    if not chosen and (are_answers or not _fits(values.cells, failed)):
         text = as_text(source, overrides)
-        mixed = f"Read {{}} as text, since too many cells are not {reading.type}s of one kind."
-        detail = f" ({quoted(cells[int(failed.argmax())].as_py())}, for example)"
+        sentence = f"Read {{}} as text, since too many cells are not {reading.type}s of one kind."
+        doubt = bool(failed.mean() < 0.5) and not are_answers
+        detail = f" ({example}, for example)"
         text.notes.append(
-            ColumnNote(mixed, "types", "text", n_failed < n_written / 2, detail, reading.type)
+            ColumnNote(sentence, "types", "text", detail, doubt, instead=(reading.type,))
         )
         return text
-
-    values, unreadable = reading.values, reading.unreadable
-    if n_written < len(written):
-        values = np.full(len(written), None, dtype=values.dtype)
-        values[written] = reading.values
-    if n_failed:
-        unreadable = np.flatnonzero(written)[failed]
-        loses_numbers = matches(cells.filter(failed), r"(?s).*\d.*").any()
-        doubt = not forced and bool(loses_numbers or 10 * n_failed > n_written)
-        example = quoted(source.cells[unreadable[0]].as_py())
-        detail = f" ({on_lines(source.lines[unreadable])}, for example {example})"
-        sentence = f"Read cells that are not {reading.type}s as missing in {{}}."
-        notes.append(ColumnNote(sentence, "types", reading.type, doubt, detail, "text"))
-    signs = source.kinds == Kind.MISSING
-    if signs.any():
-        found = listed([quoted(sign) for sign in sorted(source.where(signs).unique().to_pylist())])
-        detail = f" ({counted(int(signs.sum()), 'row')})"
-        notes.append(
-            ColumnNote(f"Read {found} as missing in {{}}.", "types", reading.type, detail=detail)
-        )
-    had_value = pd.notna(values)
-    if reading.type == "number" and not re.fullmatch(CURRENCY, reading.unit):
-        notes += blank_codes(values, overrides.codes_missing.get(name), preamble)
-    if reading.type == "number" and not forced and _may_be_day_numbers(name, values):
-        sentence = f"Kept {{}} as numbers, though they may be {DAY_NUMBERS}."
-        notes.append(ColumnNote(sentence, "types", "number", True, instead="date"))
-    coded = np.flatnonzero(had_value & pd.isna(values))
-    return Reading(reading.type, values, notes, reading.unit, unreadable, coded)
+    doubt = bool(matches(values.cells.filter(failed), r"(?s).*\d.*").any() or failed.mean() > 0.1)
+    detail = f" ({on_lines(values.lines[failed])}, for example {example})"
+    sentence = f"Read cells that are not {reading.type}s as missing in {{}}."
+    reading.notes.append(
+        ColumnNote(sentence, "types", reading.type, detail, doubt, instead=("text",))
+    )
+    return _with_gaps(replace(reading, unreadable=np.flatnonzero(written)[failed]), source, written)
 
 
-def _may_be_day_numbers(name: str, values: Vector) -> bool:
-    """Named like dates, and between the years 1941 and 2064 if they are."""
-    if not DATE_NAME.search(name):
-        return False
-    return bool(15_000 < np.fmin.reduce(values) <= np.fmax.reduce(values) < 60_000)
+def _with_gaps(reading: Reading, source: Source, written: Mask) -> Reading:
+    """The reading of the written cells, spread over the whole column."""
+    if written.all():
+        return reading
+    values = np.full(len(written), None, dtype=reading.values.dtype)
+    values[written] = reading.values
+    if len(signs := source.cells.filter(source.kinds == Kind.MISSING)):
+        found = listed([quoted(sign) for sign in sorted(signs.unique().to_pylist())])
+        sentence, detail = f"Read {found} as missing in {{}}.", f" ({counted(len(signs), 'row')})"
+        reading.notes.append(ColumnNote(sentence, "types", reading.type, detail))
+    return replace(reading, values=values)
+
+
+def _without_codes(reading: Reading, chosen: bool | None, preamble: str) -> Reading:
+    if reading.type != "number" or re.fullmatch(CURRENCY, reading.unit):
+        return reading
+    had_value = ~np.isnan(reading.values)
+    reading.notes.extend(blank_codes(reading.values, chosen, preamble))
+    return replace(reading, coded=np.flatnonzero(had_value & np.isnan(reading.values)))
 
 
 def _fits(cells: pa.Array, failed: Mask) -> bool:
     """Few cells fail, or those that do repeat a word or two among many different values."""
-    n_failed = int(failed.sum())
-    if not n_failed:
-        return True
-    words = cells.filter(failed).unique()
+    n_failed, words = int(failed.sum()), cells.filter(failed).unique()
+    n_values = len(cells.filter(~failed).unique())
     # An open-ended class that recurs, as 3+ does beside 0, 1 and 2, is no gap.
-    has_class = n_failed > len(words) and matches(words, OPEN_CLASS).any()
-    if 10 * n_failed <= len(cells) and not has_class:
-        return True
-    n_words, n_values = len(words), len(cells.filter(~failed).unique())
-    if has_class and n_values <= MOST_LEVELS:
+    if n_failed > len(words) and n_values <= MOST_LEVELS and matches(words, OPEN_CLASS).any():
         return False
-    return n_values > n_failed if n_failed <= 2 else n_values >= 5 * n_words
+    enough_values = n_failed + 1 if n_failed <= 2 else 5 * len(words)
+    return 10 * n_failed <= len(cells) or n_values >= enough_values
 
 
 def _is_compact(cells: pa.Array) -> bool:
     """Whether every cell is a date such as 20240131 or 202401."""
-    first = cells[0].as_py() if len(cells) else ""
-    return bool(re.fullmatch(COMPACT_DAY, first) and matches(cells, COMPACT_DAY).all())
+    starts_so = any(re.fullmatch(COMPACT_DAY, cell) for cell in cells[:1].to_pylist())
+    return starts_so and bool(matches(cells, COMPACT_DAY).all())

@@ -12,6 +12,7 @@ import csv
 import io
 import json
 import os
+import posixpath
 import re
 import sys
 import zipfile
@@ -65,7 +66,7 @@ def hidden_rows(content: bytes, sheet: str) -> list[int]:
         own = {entry.get("name"): entry.attrib for entry in sheets}[sheet]
         paths = {link.get("Id"): link.attrib["Target"] for link in links}
         path = paths[next(own[key] for key in own if key.endswith("}id"))]
-        xml = archive.read(path[1:] if path.startswith("/") else f"xl/{path}")
+        xml = archive.read(posixpath.join("/xl", path)[1:])
         return [int(row) for row in re.findall(HIDDEN_ROW, xml)] if b' hidden="' in xml else []
     return []
 
@@ -78,7 +79,7 @@ def as_text(cell: object) -> str:
     if type(cell) is not float:
         return text
     # A fourth decimal keeps 1.234 from being mistaken for a number with a thousands point.
-    return text + "0" if text[-4:-3] == "." and "e" not in text else text.removesuffix(".0")
+    return text + "0" if text[-4:-3] == "." else text.removesuffix(".0")
 
 
 def describe(**about: object) -> None:

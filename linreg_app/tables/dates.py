@@ -153,12 +153,16 @@ def _settle_century(
     return moved, chosen
 
 
-def first_years(cells: pa.Array) -> Vector | None:
-    """For seasons or financial years such as 2011-12, the year in which each starts."""
-    if not matches(cells, r"\d{4}[-/]\d\d").all():
-        return None
-    starts, ends = (_to_float(pc.utf8_slice_codeunits(cells, *part)) for part in ((0, 4), (5, 7)))
-    return starts if np.all((starts + 1) % 100 == ends) else None
+def are_seasons(cells: pa.Array) -> bool:
+    """Whether the cells are seasons or financial years, such as 2011-12 and 2012-13."""
+    if len(cells) < 2 or not matches(cells, r"\d{4}[-/]\d\d").all():
+        return False
+    ends = _to_float(pc.utf8_slice_codeunits(cells, 5))
+    return bool(np.all((first_years(cells) + 1) % 100 == ends))
+
+
+def first_years(seasons: pa.Array) -> Vector:
+    return _to_float(pc.utf8_slice_codeunits(seasons, 0, 4))
 
 
 def _outline(spelling: str) -> str:

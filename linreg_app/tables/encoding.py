@@ -51,7 +51,7 @@ def decode(content: bytes, chosen: str | None) -> tuple[bytes, str]:
     return text.removeprefix(codecs.BOM_UTF8).rstrip(b"\0\x1a"), encoding
 
 
-def about_encoding(content: bytes, encoding: str, is_chosen: bool, first_line: int) -> Decision:
+def about_encoding(content: bytes, encoding: str, first_line: int) -> Decision:
     """No detector tells code pages apart from a few words, but whoever knows the language can."""
     text = f"Read the text as {ENCODINGS.get(encoding, encoding)}."
     if encoding not in CODE_PAGES or content.isascii():
@@ -67,10 +67,11 @@ def about_encoding(content: bytes, encoding: str, is_chosen: bool, first_line: i
     readings = {
         page: f"{CODE_PAGES[page]}: {_telling_cells(read)}" for read, page in pages_by_text.items()
     }
-    text = f"Read the text as {readings[encoding]}."
-    if not is_chosen:
-        text += " The file does not name its alphabet, so if that is garbled, choose another."
-    return Decision(text, "encoding", encoding, (), not is_chosen, readings)
+    text = (
+        f"Read the text as {readings[encoding]}. The file does not name its alphabet, so if that "
+        "is garbled, choose another."
+    )
+    return Decision(text, "encoding", encoding, (), True, readings)
 
 
 def _telling_cells(text: str) -> str:

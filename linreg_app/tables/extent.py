@@ -11,7 +11,7 @@ from linreg_app.tables.table import Decision, Mask
 from linreg_app.tables.wording import on_lines, quoted
 
 ANOTHER_TABLE = "The skipped lines may hold more data, or another table."
-UNPROVEN = "is labelled like a summary, but its numbers do not show that it is one."
+UNPROVEN = "looks like a total or other summary, but was kept, since nothing proves it."
 
 
 def about_start(grid: CellGrid, shape: Shape, header: Header, kept: Mask, unsure: Mask) -> Decision:
@@ -56,7 +56,6 @@ def about_names(
     grid: CellGrid, header: Header, names: dict[int, str], frame: pd.DataFrame
 ) -> list[Decision]:
     n_rows = len(header.rows)
-    readings = {n: f"{counted(n, 'row')} of names" for n in range(1, n_rows + 2)}
     if not n_rows:
         text = "Found no header, so the columns are numbered."
         readings = {1: "The first row holds names"}
@@ -65,9 +64,10 @@ def about_names(
         text = f"Took the {what} of the columns from {on_lines(grid.lines[header.rows])}."
         if made_up := [quoted(name) for at, name in names.items() if name != header.names[at]]:
             text += f" Where a name was empty or repeated, used {listed(made_up)}."
-    if header.doubt:
-        text += " They could also be a row of data."
-        readings = {n_rows: readings[n_rows]}
+        readings = {n: f"{counted(n, 'row')} of names" for n in range(1, n_rows + 2)}
+        if header.doubt:
+            text += " They could also be a row of data."
+            readings = {n_rows: readings[n_rows]}
     if is_sideways := _lies_sideways(frame, header):
         text += " If each row here is a variable, transpose the table: each needs a column."
     doubt = not n_rows or header.doubt or is_sideways
@@ -76,7 +76,10 @@ def about_names(
         unnamed = "first column holds row names" if header.row_names else "last column has none"
         text = f"The header is one name short, so the {unnamed}."
         sides = {True: "The first has no name", False: "The last has no name"}
-        decisions.append(Decision(text, "row_names", header.row_names, readings=sides))
+        # R's row names differ from each other, and a logger's dates are a column like the rest.
+        first = frame.iloc[:, 0]
+        doubt = first.dtype.kind == "M" or not first.is_unique
+        decisions.append(Decision(text, "row_names", header.row_names, (), doubt, sides))
     return decisions
 
 

@@ -138,4 +138,4 @@ def _choose_member(archive: zipfile.ZipFile, chosen: str | None) -> Decision:
         text += f" It is one of {len(tables):,} files that may hold a table."
     offered = [*dict.fromkeys([name, *tables, *files])][:MOST_MEMBERS]
     readings = {file: f"Read {quoted(file)}" for file in offered}
-    return Decision(text, "member", name, (), len(tables) > 1 and not chosen, readings)
+    return Decision(text, "member", name, (), len(tables) > 1, readings)

@@ -23,6 +23,7 @@ class Shape:
     n_values: Indices  # Values in the columns of values.
     n_words: Indices  # Text in the columns of values.
     typical: Mask  # Well filled, and with every value of its column's kind.
+    setting: Mask  # Such as "Operator:, Ann", above the anchor.
 
     @property
     def leftmost(self) -> int:
@@ -56,7 +57,10 @@ def find_shape(grid: CellGrid, start: int | None) -> Shape:
     typical = (n_words == 0) & (n_values > 0) & (2 * n_filled > np.median(n_filled[run + offset]))
     anchor = int(run[typical[run + offset].argmax()]) + offset
     typical[anchor] = True
-    return Shape(kinds, anchor, n_filled, n_values, n_words, typical)
+    setting = np.zeros_like(typical)
+    has_key = np.array([matches(cells[:anchor], ".*[:=]") for cells in grid.columns[:2]])
+    setting[:anchor] = has_key[0] & ~has_key[-1] & (n_filled[:anchor] == 2)
+    return Shape(kinds, anchor, n_filled, n_values, n_words, typical, setting)
 
 
 def _best_run(kinds: Kinds, valued: Indices, is_setting: Mask, first: bool) -> Indices:
@@ -131,6 +135,6 @@ def last_row(grid: CellGrid, shape: Shape, first: int, repeats: Mask) -> int:
     is_stub |= footnotes(grid, shape)
     sure = (shape.n_values > 0) & (shape.n_words == 0) & ~is_stub
     last = max(first, end - 1 - int((sure | (rows == shape.anchor))[:end][::-1].argmax()))
-    # Whatever follows without a break is a row too, however little it holds.
-    continues = (shape.n_filled > 0) & ~is_stub
-    return last + int(np.r_[continues[last + 1 : end], False].argmin())
+    # Whatever follows is a row too, however little it holds.
+    rest = last + 1 + np.flatnonzero(shape.n_filled[last + 1 : end])
+    return int(rest[np.logical_and.accumulate(~is_stub[rest])].max(initial=last))

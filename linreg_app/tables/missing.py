@@ -60,6 +60,6 @@ def missing_labels(signs: pa.Array, labels: pa.Array) -> list[str]:
     for family in "[A-Z]{2}", "[A-Z][a-z]?":
         if len(labels) and matches(labels, family).mean() > 0.8:
             real |= matches(signs, family)
-    if matches(signs, r"\++").any() or not len(labels):
+    if matches(labels, r"\++").any() or not len(labels):
         real |= matches(signs, r"[-+*]+")
     return list(signs.filter(~real).to_pylist())

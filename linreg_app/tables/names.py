@@ -6,7 +6,7 @@ from collections import Counter
 from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.spaced import PHRASE, WORD
 
-BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|<[a-z]{3,4}>")  # The last is a tibble's type.
+BRACKETED = re.compile(r"[(\[](.*)[)\]]|<[a-z]{3,4}>")  # The last is a tibble's type.
 UNIT = re.compile(
     r"[kMGcmµμunhd]?(m|g|s|[lL]|V|A|W|Wh|J|N|Pa|Hz|K|M|mol|bar|Ω)[²³23]?|.*[%°$€£²³].{0,4}|"
     r"\w{1,4}/\w{1,4}(\^?\d)?|[CFht]|(?i:deg ?[cf]?|pp[mb]|min|secs?|hrs?|yrs?|in|ft|lbs?|oz|mph|"
@@ -15,27 +15,26 @@ UNIT = re.compile(
 )
 
 
-def retyped_names(grid: CellGrid, row: int, width: int) -> list[str] | None:
-    """The names, if they were typed with spaces over columns that have tabs between them."""
-    if grid.separator != "\t" or grid.n_fields[row] >= width:
-        return None
-    line = "\t".join(grid.row(row))
-    patterns = [PHRASE, WORD] if grid.n_fields[row] == 1 else [PHRASE]
-    return next((names for p in patterns if len(names := re.findall(p, line)) == width), None)
+def retyped_names(grid: CellGrid, row: int, width: int) -> list[str]:
+    """The row's cells, cut again if they were typed with spaces over columns with tabs between."""
+    cells = grid.row(row)
+    if grid.separator == "\t":
+        for pattern in [PHRASE, WORD] if grid.n_fields[row] == 1 else [PHRASE]:
+            if grid.n_fields[row] < width == len(names := re.findall(pattern, "\t".join(cells))):
+                return names + [""] * (len(cells) - width)
+    return cells
 
 
 def clean_names(cells: list[str]) -> list[str]:
-    cells = [" ".join(cell.split()) for cell in cells]
-    cells = [cell[1:-1] if cell[:1] == cell[-1:] == "'" else cell for cell in cells]
-    first = next((position for position, cell in enumerate(cells) if cell), 0)
-    cells[first] = re.sub(r"^(#+ ?(?!of\b)|(?i:data|columns|fields): )(?=\w)", "", cells[first])
-    return cells
+    """Without single quotes, line breaks, or the mark that makes the row a comment."""
+    line = "\t".join(re.sub("^'(.*)'$", r"\1", " ".join(cell.split())) for cell in cells)
+    return re.sub(r"^(\t*)(#+ ?(?!of\b)|(?i:data|columns|fields): )(?=\w)", r"\1", line).split("\t")
 
 
 def are_units(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell not in ("", "-")]
     n_units = sum(bool(BRACKETED.fullmatch(cell) or UNIT.fullmatch(cell)) for cell in filled)
-    return n_units > 0 and 2 * n_units >= len(filled)
+    return 2 * n_units >= len(filled) > 0
 
 
 def join_names(texts: list[list[str]], width: int) -> tuple[list[str], list[str]]:
@@ -44,14 +43,10 @@ def join_names(texts: list[list[str]], width: int) -> tuple[list[str], list[str]
     parts: list[list[str]] = []
     for cells in texts:
         if parts and are_units(cells) and not any(units):
-            found = [BRACKETED.fullmatch(cell) for cell in cells]
-            if any(found):  # Then a word without brackets is part of the name.
-                units = [(match[1] or match[2] or "") if match else "" for match in found]
-                parts.append(
-                    ["" if match else cell for match, cell in zip(found, cells, strict=True)]
-                )
-            else:
-                units = cells
+            units = cells
+            if any(map(BRACKETED.fullmatch, cells)):  # Then any other word is part of the name.
+                parts.append(["" if BRACKETED.fullmatch(cell) else cell for cell in cells])
+                units = ["".join(BRACKETED.findall(cell)[:1]) for cell in cells]
         else:
             parts.append(list(cells))
     if len(parts) > 1 and sum(map(bool, parts[0])) < sum(map(bool, parts[1])):

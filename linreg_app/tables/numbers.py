@@ -132,24 +132,19 @@ def read_numbers(cells: pa.Array, plain: Vector, decimal: str) -> tuple[Vector, 
         unread |= as_mask(pc.match_substring(cells, thousands))
     if unread.any():
         values = plain.copy()
-        unit = _common_unit(cells) or _currency(cells.filter(unread))
+        unit = _common_unit(cells.filter(unread))
+        # A currency is the column's unit even if few cells show it.
+        if unread.mean() < 0.5 and not re.fullmatch(patterns.CURRENCY, unit):
+            unit = ""
         values[unread] = _parse(cells.filter(unread), decimal, unit)
     values[np.isinf(values)] = np.nan
     return values, unit
 
 
-def _currency(cells: pa.Array) -> str:
-    """A currency is the column's unit even if few cells show it."""
-    unit = _common_unit(cells)
-    return unit if re.fullmatch(patterns.CURRENCY, unit) else ""
-
-
 def _common_unit(cells: pa.Array) -> str:
     found = [_WITH_UNIT.fullmatch(cell[:60]) for cell in spread(cells, SAMPLE_CELLS).to_pylist()]
     units = Counter(match[1] or match[2] or "" for match in found if match)
-    n_bare = units.pop("", 0)
-    unit, n_cells = units.most_common(1)[0] if units else ("", 0)
-    return unit if n_cells >= n_bare else ""
+    return max(units, key=lambda unit: (units[unit], bool(unit)), default="")
 
 
 def _parse(cells: pa.Array, decimal: str, unit: str) -> Vector:

@@ -52,8 +52,15 @@ def read_table(content: bytes, file_name: str, **overrides: Any) -> Table:
         table = _find_table(grid, chosen)
     if kind == "text":
         first = int(table.lines[0])
-        decisions.insert(0, about_encoding(content, encoding, bool(chosen.encoding), first))
-    return replace(table, decisions=(*about_archive, *decisions, *table.decisions), sheets=sheets)
+        decisions.insert(0, about_encoding(content, encoding, first))
+    decisions = [*about_archive, *decisions, *table.decisions]
+    return replace(table, decisions=tuple(_settled(d, chosen) for d in decisions), sheets=sheets)
+
+
+def _settled(decision: Decision, chosen: Overrides) -> Decision:
+    """What the user has chosen is no longer in doubt. Each column sees to its own."""
+    is_chosen = not decision.columns and getattr(chosen, decision.option) is not None
+    return replace(decision, doubt=False) if is_chosen else decision
 
 
 def _find_table(grid: CellGrid, chosen: Overrides) -> Table:
@@ -110,8 +117,6 @@ def _find_table(grid: CellGrid, chosen: Overrides) -> Table:
         *_about_odd_rows(grid, odd, bool(chosen.keep_odd_rows)),
         *_about_hidden_rows(grid, hidden, HIDDEN not in skipped),
     ]
-    # What the user has chosen is no longer in doubt.
-    decisions = [replace(d, doubt=d.doubt and getattr(chosen, d.option) is None) for d in decisions]
     skipped_lines = {reason: grid.lines[rows] for reason, rows in skipped.items() if rows.any()}
     return Table(frame, columns, grid.lines[kept], skipped_lines, (*decisions, *about_columns))
 

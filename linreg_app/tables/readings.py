@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,7 @@ import pyarrow.compute as pc
 
 from linreg_app.notation import counted, listed
 from linreg_app.tables.cells import CURRENCY, FLAG, Kind, Kinds, as_mask, characters, matches
-from linreg_app.tables.dates import (
-    clock_seconds,
-    parse_dates,
-)
+from linreg_app.tables.dates import clock_seconds, first_years, from_day_numbers, parse_dates
 from linreg_app.tables.missing import find_codes, missing_labels, spelled
 from linreg_app.tables.numbers import (
     are_multiples,
@@ -28,6 +26,8 @@ from linreg_app.tables.table import ColumnType, Indices, Mask, Overrides, Settin
 from linreg_app.tables.wording import quoted
 
 DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|day|month|yyyymm)($|[\W_])")
+DAY_NUMBERS = "a spreadsheet's day numbers, in which 45292 is 1 January 2024"
+SHORT_TIMES: dict[Setting, str] = {"hour": "12:10 is h:mm", "minute": "12:10 is m:ss"}
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,11 @@ class ColumnNote:
     sentence: str  # With {} where the columns are named.
     option: str
     value: Setting
-    doubt: bool = False
-    detail: str = field(default="", compare=False)
-    instead: ColumnType | None = None  # The one other type that is worth offering, if in doubt.
+    detail: str = field(default="", compare=False)  # Follows the column's name.
+    doubt: bool = False  # Until the user gives the option for this column.
+    caveat: str = ""  # Follows the sentence while it is in doubt.
+    instead: tuple[Setting, ...] = ()  # The values to offer while in doubt, if not all the others.
+    readings: Mapping[Setting, str] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,93 +63,131 @@ class Source:
     plain: Vector
     kinds: Kinds
     lines: Indices
+    mark: str = ""  # The decimal mark, if any cell has a point or a comma.
+    mark_is_guess: bool = False
 
-    def where(self, rows: Mask) -> pa.Array:
-        return self.cells if rows.all() else self.cells.filter(rows)
+    def only(self, kept: Mask) -> "Source":
+        start = int(kept.argmax())
+        rows: slice | Mask = slice(start, start + np.count_nonzero(kept))
+        if kept[rows].all():  # The usual case, in which nothing need be copied.
+            cells = self.cells[rows]
+        else:
+            rows, cells = kept, self.cells.filter(kept)
+        plain, kinds, lines = self.plain[rows], self.kinds[rows], self.lines[rows]
+        return replace(self, cells=cells, plain=plain, kinds=kinds, lines=lines)
 
 
-def as_numbers(
-    cells: pa.Array, plain: Vector, found_mark: str, in_doubt: bool, name: str, overrides: Overrides
-) -> Reading:
-    chosen_mark = overrides.decimal.get(name)
-    mark, doubt = chosen_mark or found_mark or ".", in_doubt and not chosen_mark
-    text, adorned = characters(cells), cells.filter(np.isnan(plain))
-    has_bare = bool(np.any(plain[~np.isnan(plain)])) if len(adorned) else False
-    notes = []
-    is_settled = name in overrides.types
-    if len(adorned) and (verdict := are_multiples(cells, plain)):
-        multiply, is_settled = overrides.multiples.get(name, verdict[0]), True
-        cells = with_exponents(cells) if multiply else cells
-        meaning = "thousand, million, billion or trillion" if multiply else "a unit"
-        sentence = f"Read a last K, M, B or T as {meaning} in {{}}."
-        if unsure := verdict[1] and name not in overrides.multiples:
-            sentence += " Some cells have no letter, and the other meaning would fit too."
-        notes.append(ColumnNote(sentence, "multiples", multiply, unsure))
-    if len(adorned) and (usual := respelled(cells)) != cells:
-        row = pc.index(pc.equal(usual, cells), False).as_py()
-        detail = f" ({quoted(cells[row].as_py())} as {usual[row].as_py()}, for example)"
-        sentence = "Read numbers in a rare spelling, or without what follows them, in {}."
-        notes.append(ColumnNote(sentence, "types", "number", detail=detail))
-        cells = usual
-    if not chosen_mark and mixes_marks(cells, mark):
+def as_numbers(source: Source, overrides: Overrides) -> Reading:
+    cells, notes = source.cells, list[ColumnNote]()
+    if np.isnan(source.plain).any():
+        cells, notes = _in_usual_spelling(source, overrides)
+    has_multiples = any(note.option == "multiples" for note in notes)
+    mark = overrides.decimal.get(source.name, source.mark or ".")
+    is_chosen, has_commas = source.name in overrides.decimal, b"," in characters(cells)
+    if not is_chosen and mixes_marks(cells, mark):
         cells = pc.replace_substring_regex(cells, r"(\d)[.,](\d)", rf"\1{mark}\2")
         sentence = "Read both the point and the comma as the decimal mark in {}."
         notes.append(ColumnNote(sentence, "decimal", mark))
-        found_mark = ""
-    values, unit = read_numbers(cells, plain, mark)
-    if found_mark and (mark == "," or doubt or chosen_mark or b"," in text):
-        seen = "," if b"," in text else "."
+    elif has_commas or mark == "," or source.mark_is_guess or is_chosen:
+        seen, name = (",", "comma") if has_commas else (".", "point")
         role = "the decimal mark" if seen == mark else "a thousands mark"
-        sentence = f"Read the {'comma' if seen == ',' else 'point'} as {role} in {{}}."
-        if doubt:
-            sentence += " The other meaning would fit too."
-        notes.append(ColumnNote(sentence, "decimal", mark, doubt))
+        sentence, caveat = f"Read the {name} as {role} in {{}}.", "The other meaning would fit too."
+        notes.append(ColumnNote(sentence, "decimal", mark, "", source.mark_is_guess, caveat))
+    values, unit = read_numbers(cells, source.plain, mark)
     if unit:
         sentence = f"Took {quoted(unit)} as the unit, and kept the numbers as written, in {{}}."
-        if is_partial := has_bare and not is_settled and not re.fullmatch(CURRENCY, unit):
-            sentence += " Some cells do not show it, and may be in another."
-        notes.append(ColumnNote(sentence, "types", "number", is_partial, instead="text"))
-    if len(adorned) and matches(adorned, f".*\\d ?{FLAG}").any():
-        sentence = "Kept the numbers that have a footnote mark, such as *, in {}."
-        notes.append(ColumnNote(sentence, "types", "number"))
-    if b"(" in characters(adorned) and (values < 0).any():
-        notes.append(ColumnNote("Read numbers in brackets as negative in {}.", "types", "number"))
+        doubt = bool(np.nansum(np.abs(source.plain))) and not (
+            has_multiples or re.fullmatch(CURRENCY, unit)
+        )
+        caveat = "Some cells do not show it, and may be in another."
+        notes.append(ColumnNote(sentence, "types", "number", "", doubt, caveat, ("text",)))
+    # Day numbers between these are dates from 1941 to 2064.
+    if DATE_NAME.search(source.name) and _lie_between(values, 15_000, 60_000):
+        sentence, caveat = "Kept {} as numbers.", f"They may be {DAY_NUMBERS}."
+        notes.append(ColumnNote(sentence, "types", "number", "", True, caveat, ("date",)))
     return Reading("number", values, notes, unit)
 
 
-def as_dates(cells: pa.Array, name: str, overrides: Overrides) -> Reading:
-    dates = parse_dates(cells, overrides.date_order.get(name), overrides.century.get(name))
+def _lie_between(values: Vector, low: float, high: float) -> bool:
+    least, most = (end.reduce(values, initial=np.nan) for end in (np.fmin, np.fmax))
+    return bool(low < least <= most < high)
+
+
+def _in_usual_spelling(source: Source, overrides: Overrides) -> tuple[pa.Array, list[ColumnNote]]:
+    """For a column in which some numbers are more than bare digits."""
+    cells, notes = source.cells, []
+    if verdict := are_multiples(cells, source.plain):
+        multiply, meaning = overrides.multiples.get(source.name, verdict[0]), "a unit"
+        if multiply:
+            cells, meaning = with_exponents(cells), "thousand, million, billion or trillion"
+        sentence = f"Read a last K, M, B or T as {meaning} in {{}}."
+        caveat = "Some cells have no letter, and the other meaning would fit too."
+        notes.append(ColumnNote(sentence, "multiples", multiply, "", verdict[1], caveat))
+    if (usual := respelled(cells)) != cells:
+        row = pc.index(pc.equal(usual, cells), False).as_py()
+        detail = f" ({quoted(cells[row].as_py())} as {usual[row].as_py()}, for example)"
+        sentence = "Read numbers in a rare spelling, or without what follows them, in {}."
+        notes.append(ColumnNote(sentence, "types", "number", detail))
+    adorned = cells.filter(np.isnan(source.plain))
+    for pattern, sentence in (
+        (rf".*\d ?{FLAG}", "Kept the numbers that have a footnote mark, such as *, in {}."),
+        (r"\PL{0,4}\(\D{0,4}\d\PL*\)", "Read numbers in brackets as negative in {}."),
+    ):
+        if matches(adorned, pattern).any():
+            notes.append(ColumnNote(sentence, "types", "number"))
+    return usual, notes
+
+
+def as_dates(source: Source, overrides: Overrides) -> Reading:
+    name = source.name
+    dates = parse_dates(source.cells, overrides.date_order.get(name), overrides.century.get(name))
     if dates.order:
         sentence = f"Read {{}} as dates with the {dates.order} first."
-        sentence += " Another order would fit too." * dates.doubt
-        notes = [ColumnNote(sentence, "date_order", dates.order, dates.doubt)]
+        caveat = "Another order would fit too."
+        notes = [ColumnNote(sentence, "date_order", dates.order, "", dates.doubt, caveat)]
     else:
-        is_plain = name in overrides.types or DATE_NAME.search(name)
-        doubt = not is_plain and bool(matches(cells[:1], r"\d{6}").any())
-        sentence = "Read {} as dates." + " Six digits could be a plain number too." * doubt
-        notes = [ColumnNote(sentence, "types", "date", doubt, instead="number")]
+        doubt = not DATE_NAME.search(name) and bool(matches(source.cells[:1], r"\d{6}").any())
+        caveat = "Six digits could be a plain number too."
+        notes = [ColumnNote("Read {} as dates.", "types", "date", "", doubt, caveat, ("number",))]
     if start := dates.century:
         sentence = f"Read two-digit years as {start} to {start + 99} in {{}}."
-        notes.append(ColumnNote(sentence, "century", start, name not in overrides.century))
+        notes.append(ColumnNote(sentence, "century", start, doubt=True))
     return Reading("date", dates.values, notes)
 
 
-def as_clock(cells: pa.Array, plain: Vector, is_chosen: bool) -> Reading:
-    seconds = clock_seconds(cells)
-    has_seconds, caveat = matches(cells, ".*:.*:.*"), ""
-    if has_seconds.any():
-        # Among times such as 1:02:10, the time 59:30 is in minutes and seconds.
-        latest = np.nanmax(seconds[~has_seconds], initial=0)
-        values, unit = np.where(~has_seconds & (latest >= 86_400), seconds / 60, seconds), "seconds"
-        if 0 < latest < 86_400 and not is_chosen:
-            caveat = " A time such as 12:10 was taken for h:mm. If it is m:ss, write it as 0:12:10."
-    elif matches(cells, r"\d+:\d\d[.,]\d+").any():  # A stopwatch: 1:02.5, and 58.9 below a minute.
-        values, unit = np.where(plain < 60, plain, seconds / 60), "seconds"
+def as_day_numbers(source: Source, overrides: Overrides) -> Reading:
+    note = ColumnNote(f"Read {{}} as {DAY_NUMBERS}.", "types", "date")
+    return Reading("date", from_day_numbers(source.plain), [note])
+
+
+def as_seasons(source: Source, overrides: Overrides) -> Reading:
+    sentence = "Read spans of years, such as 2011-12, as their first year in {}."
+    return Reading("number", first_years(source.cells), [ColumnNote(sentence, "types", "number")])
+
+
+def as_clock(source: Source, overrides: Overrides) -> Reading:
+    seconds, is_long = clock_seconds(source.cells), matches(source.cells, ".*:.*:.*")
+    is_short = ~is_long & ~np.isnan(seconds)
+    values, unit, notes = seconds / 60, "seconds", []
+    if is_long.any():
+        values = seconds
+        if is_short.any():
+            # Short times are likelier in the unit that brings them closer to the long ones.
+            short, long = seconds[is_short], np.median(np.nan_to_num(seconds[is_long]))
+            can_be_hours = bool(short.max() < 86_400)
+            likelier = "hour" if can_be_hours and np.median(short) < 8 * long else "minute"
+            first = overrides.date_order.get(source.name, likelier)
+            values[is_short] /= 60 if first == "minute" else 1
+            sentence = f"Read a time such as 12:10 with the {first}s first in {{}}."
+            notes.append(
+                ColumnNote(sentence, "date_order", first, "", can_be_hours, readings=SHORT_TIMES)
+            )
+    elif matches(source.cells, r"\d+:\d\d[.,]\d+").any():  # A stopwatch: 1:02.5, beside 58.9.
+        values = np.where(source.plain < 60, source.plain, values)
     else:
-        values, unit = seconds / 60, "minutes if h:mm, seconds if m:ss"
-    sentence = f"Read {{}} as {unit}.{caveat}"
-    note = ColumnNote(sentence, "types", "number", bool(caveat), instead="text")
-    return Reading("number", values, [note], unit)
+        unit = "minutes if h:mm, seconds if m:ss"
+    notes.insert(0, ColumnNote(f"Read {{}} as {unit}.", "types", "number"))
+    return Reading("number", values, notes, unit)
 
 
 def as_text(source: Source, overrides: Overrides) -> Reading:
@@ -155,8 +195,9 @@ def as_text(source: Source, overrides: Overrides) -> Reading:
     if source.name in overrides.types:
         notes.append(ColumnNote("Read {} as text.", "types", "text"))
     if (source.kinds == Kind.MISSING).any():
-        signs = source.where(source.kinds == Kind.MISSING).unique()
-        found = missing_labels(signs, source.where(source.kinds >= Kind.TEXT)[:1000].unique())
+        signs = source.cells.filter(source.kinds == Kind.MISSING).unique()
+        labels = source.cells.filter(source.kinds >= Kind.TEXT)[:1000].unique()
+        found = missing_labels(signs, labels)
         are_missing = overrides.codes_missing.get(source.name, bool(found))
         found = found or signs.to_pylist()
         named = listed([quoted(sign) for sign in sorted(found)])
@@ -164,7 +205,7 @@ def as_text(source: Source, overrides: Overrides) -> Reading:
         gaps |= rows & are_missing
         sentence = f"Read {named} as {'missing' if are_missing else 'a label'} in {{}}."
         detail = f" ({counted(int(rows.sum()), 'row')})"
-        notes.append(ColumnNote(sentence, "codes_missing", are_missing, detail=detail))
+        notes.append(ColumnNote(sentence, "codes_missing", are_missing, detail))
     return Reading("text", pd.array(pc.if_else(gaps, None, source.cells), dtype="str"), notes)
 
 
@@ -175,7 +216,7 @@ def blank_codes(values: Vector, chosen: bool | None, preamble: str) -> list[Colu
         named = rf"(?<![-\d.]){re.escape(spelled(code))}(?!\.?\d)"
         is_declared = re.search(rf"(?i)missing.{{0,80}}{named}|{named}.{{0,40}}missing", preamble)
         is_missing = bool(is_likely or is_declared) if chosen is None else chosen
-        groups[is_missing, chosen is None and not is_declared].append(code)
+        groups[is_missing, not is_declared].append(code)
     notes = []
     for (is_missing, doubt), codes in groups.items():
         rows, named = np.isin(values, codes), listed([*map(spelled, sorted(codes))])
@@ -185,5 +226,5 @@ def blank_codes(values: Vector, chosen: bool | None, preamble: str) -> list[Colu
         else:
             sentence = f"Kept {named} in {{}}, though such a number may mean missing."
         detail = f" ({counted(int(rows.sum()), 'row')})"
-        notes.append(ColumnNote(sentence, "codes_missing", is_missing, doubt, detail))
+        notes.append(ColumnNote(sentence, "codes_missing", is_missing, detail, doubt))
     return notes

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_app.tables.cells import as_mask, is_filled, joined, split_lines, spread
+from linreg_app.tables.cells import as_mask, joined, matches, split_lines, spread
 from linreg_app.tables.limits import check_size
 from linreg_app.tables.table import Indices
 
@@ -14,7 +14,11 @@ from linreg_app.tables.table import Indices
 DATE_AND_TIME = r"\d+[-/.]\d+[-/.]\d+ \d+:\d\S*(?: [AP]M)?"
 WORD = rf'"[^"]*"|{DATE_AND_TIME}|#?[A-Za-z]\S* [(\[]\S*[)\]]|\S+'
 PHRASE = r"\S+(?: \S+)*"
-LEADING_LABEL = r'^(?P<label>\pL[^\s"]*(?: \pL[^\s"]*)*)(?P<numbers>(?: [-+.$]*\d\S*)+ *)$'
+# Words before the numbers. Set off by a wide gap, they may hold numbers too, as Duster 360 does.
+LEADING_LABEL = (
+    r'^(?:(\pL[^\s"]*(?: [^\s".]+)*)( (?: +[-+.$]*\d\S*)+ *)|'
+    r'(\pL[^\s"]*(?: \pL[^\s"]*)*)((?: +[-+.$]*\d\S*)+ *))$'
+)
 Span = tuple[int, int]
 
 
@@ -26,10 +30,14 @@ def spaces_to_tabs(text: bytes) -> tuple[bytes, int]:
         lines = pc.replace_substring_regex(lines, r"^(\s*)[#%](\s+)", r"\1\2#")
     if as_mask(pc.match_substring_regex(spread(lines, 200), DATE_AND_TIME)).any():
         lines = pc.replace_substring_regex(lines, r"(?i)(^|\s)(date) +(time)(\s)", r'\1"\2 \3"\4')
-    by_gaps = _is_set_apart_by_gaps(spread(lines, 200))
-    if not by_gaps and _has_labels_of_several_words(spread(lines, 200)):
-        lines = pc.replace_substring_regex(lines, LEADING_LABEL, r'"\1"\2')
-    words = _phrases(lines) if by_gaps else _words(lines)
+    # Single spaces may lie inside cells, as in New York, if that brings more rows to one width.
+    sample = spread(lines, 200)
+    by_words, by_labels = _n_alike(_words(sample)), _n_alike(_words(_quote_labels(sample)))
+    if _n_alike(_phrases(sample)) >= max(by_words + 1, by_labels):
+        cell, words = PHRASE, _phrases(lines)
+    else:
+        lines = _quote_labels(lines) if by_labels > by_words else lines
+        cell, words = WORD, _words(lines)
     n_words = np.asarray(pc.list_value_length(words))
     has_number = as_mask(pc.match_substring_regex(lines, r"(^|\s)[-+.]*\d"))
     # Prose is no guide to the width: lines count for the share of their characters in digits.
@@ -39,9 +47,7 @@ def spaces_to_tabs(text: bytes) -> tuple[bytes, int]:
     tabbed = pc.binary_join(words, "\t")
 
     regular = lines.filter((n_words == width) & has_number)
-    spans = _column_spans(
-        regular[len(regular) // 2 :][:100].to_pylist(), width, PHRASE if by_gaps else WORD
-    )
+    spans = _column_spans(regular[len(regular) // 2 :][:100].to_pylist(), width, cell)
     odd = n_words != width
     if spans and odd.any():
         placed = [_place(line.expandtabs(), spans) for line in lines.filter(odd).to_pylist()]
@@ -49,26 +55,19 @@ def spaces_to_tabs(text: bytes) -> tuple[bytes, int]:
     return joined(tabbed), width
 
 
-def _is_set_apart_by_gaps(sample: pa.Array) -> bool:
-    """Whether single spaces lie inside cells, as in New York, with wider gaps between cells."""
-    rows = sample.filter(pc.match_substring_regex(sample, r"\S(  |\t).*\d|\d.*(  |\t)\s*\S"))
-    run_together = pc.match_substring_regex(rows, r"(^|  |\t)[-+.,\d]+ [-+.]?\d|\"")
-    if 2 * len(rows) < len(sample) or as_mask(run_together).any():
-        return False
-    by_gaps, by_words = (np.bincount(split(rows).value_lengths()) for split in (_phrases, _words))
-    return bool(by_gaps.max() > by_words.max())
+def _n_alike(cells: pa.Array) -> int:
+    """How many rows with a number have the commonest width, if no numbers run together."""
+    rows = pc.binary_join(cells, "\t")
+    if matches(rows, r'(.*\t)?[-+]?[.,\d]+ ([-+]?[.,\d]+(\s.*)?|".*)').any():
+        return 0
+    widths = cells.filter(matches(rows, r".*\t[-+.$]*\d.*|[-+.$]*\d.*\t.*")).value_lengths()
+    return int(np.bincount(widths, minlength=1).max())
 
 
-def _has_labels_of_several_words(sample: pa.Array) -> bool:
-    """Whether rows such as "Ohio 11.8" and "New York 20.2" differ in width only by their labels."""
-    labels, numbers = (
-        np.asarray(pc.count_substring(pc.ascii_rtrim_whitespace(part), " "))
-        for part in pc.extract_regex(sample, LEADING_LABEL).drop_null().flatten()
-    )
-    if 2 * len(labels) <= is_filled(sample).sum():
-        return False
-    labels = labels[numbers == np.bincount(numbers).argmax()]
-    return bool(labels.min() == 0 < labels.max())
+def _quote_labels(lines: pa.Array) -> pa.Array:
+    """The other lines move right by as much as the quotes take, so that columns stay in line."""
+    lines = pc.replace_substring_regex(lines, LEADING_LABEL, r'"\1\3"\2\4')
+    return pc.replace_substring_regex(lines, r"^ ", "   ")
 
 
 def _phrases(lines: pa.Array) -> pa.Array:

@@ -14,13 +14,16 @@ from linreg_app.tables.layout import Shape
 from linreg_app.tables.table import Mask, Overrides, Vector
 
 TOTAL = (
-    r"(?i:(.*\W)?(sub-?)?totals?\b.*|\W*(sum|summ?a|summe|(ins)?gesamt|tota(al|le|lt)|all|overall|"
+    r"(?i:(.*\W)?(sub-?)?totals?\b.*|\W*(sum|summ?a|summe|(ins)?gesamt|tota(al|le|lt)|all|overall|world|"
     r"razem|toplam|итого|всего|合计|合計|합계)\W*)"
 )
-MEAN = r"(?i:(mean|average|avg|mittelwert|moyenne|media)\b.{0,12})"
-SPREAD = r"(?i:(median|minimum|maximum|std?\.? ?(dev)?|sd|standard \w+|variance)\b.{0,12})"
-ALSO_A_NAME = r"(?i:(min|max|count)\b.{0,12})"
-SUMMARY = f"{TOTAL}|{MEAN}|{SPREAD}|{ALSO_A_NAME}"
+MEAN = r"(?i:((class|overall|grand) )?(mean|average|avg|mittelwert|moyenne|media)\b.{0,12})"
+SPREAD = (
+    r"(?i:(median|minimum|maximum|std?\.? ?(dev)?|sd|standard \w+|variance|points possible|out of)"
+    r"\b.{0,12})"
+)
+SUMMARY = rf"{TOTAL}|{MEAN}|{SPREAD}|(?i:(min|max|count)\b.{{0,12}})"
+A_NAME = r"(?i:(min|max|count)\b(?!\W*(points|marks?|score|value)).*)"
 MOST_LABELS, MOST_COLUMNS = 1_000, 20  # That are checked.
 
 
@@ -38,6 +41,11 @@ def find_summaries(grid: CellGrid, shape: Shape, rows: Mask) -> Summaries:
     labelled, proven, likely, possible = np.zeros((4, len(rows)), dtype=bool)
     labelled[[*labels]] = True
     data = np.flatnonzero(rows & ~labelled)
+    # A last row that stands apart, with no label, may be a spreadsheet's row of means.
+    last = data[-1:]
+    possible[last] = (shape.n_filled[last - 1] == 0) & (
+        grid.kinds[last, shape.leftmost] == Kind.EMPTY
+    )
     if not labels or len(data) < 2:
         return Summaries(proven, likely, possible)
 
@@ -55,7 +63,7 @@ def find_summaries(grid: CellGrid, shape: Shape, rows: Mask) -> Summaries:
         set_apart |= at_foot and (proven[row] or not shape.n_filled[row - 1])
         among_numbers = shape.kinds[shape.leftmost] >= Kind.NUMBER and shape.n_words[row] > 0
         likely[row] = set_apart or among_numbers
-        possible[row] = at_an_end and not re.fullmatch(ALSO_A_NAME, label)
+        possible[row] = at_an_end and not re.fullmatch(A_NAME, label)
     return Summaries(proven, likely & ~proven, possible & ~likely & ~proven)
 
 

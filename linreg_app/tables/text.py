@@ -65,10 +65,8 @@ def packed_lines(grid: CellGrid) -> bytes | None:
 
 
 def _with_line_feeds(text: bytes) -> bytes:
-    if b"\r" in text:  # A carriage return ends a line by itself only if no line feed follows.
-        text = text.replace(b"\r\n", b"\n")
-        if b"\r" in text:
-            text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if b"\r" in text:  # Python on Windows may write two carriage returns before a line feed.
+        text = text.replace(b"\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return text if text.endswith(b"\n") else text + b"\n"
 
 

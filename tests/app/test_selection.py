@@ -252,3 +252,18 @@ def test_a_blanked_code_is_not_called_an_empty_cell():
         "a number that was read as missing in “y”": [4],
         "no value in “y”": [3],
     }
+
+
+@pytest.mark.parametrize(("name", "answers"), [("train", "TF"), ("is_test", "01")])
+def test_a_column_that_answers_whether_a_row_trains_is_no_feature(name, answers):
+    rows = [f"{n * n},{n % 5},{answers[n % 2]}" for n in range(12)]
+    assert suggest(read(" / ".join([f"x,score,{name}", *rows]))) == ("score", ["x"])
+
+
+def test_a_time_in_no_order_is_a_result():
+    assert suggest(read("age,time / 20,1185 / 31,1270 / 45,1110 / 52,1335"))[0] == "time"
+
+
+def test_years_with_a_zero_for_unknown_are_no_rating():
+    rows = [f"{n * 37 % 101},{2010 + n % 5 if n else 0}" for n in range(60)]
+    assert suggest(read(" / ".join(["income,surveyed", *rows])))[0] == "income"

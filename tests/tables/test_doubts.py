@@ -35,6 +35,7 @@ NAMED = "Bo,1,2 / Cy,2,5 / Di,4,7 / Ed,5,8 / Fay,6,13 / Gus,7,11 / Hal,8,15 / Id
         (f"name,x,y / Abe,absent,absent / {NAMED}", [2]),
         (f"name,x,y / Abe,away,away / Al,, / {NAMED}", [2, 3]),
         (f"name,x,y / {NAMED} / Zambia,, / Zimbabwe", [11, 12]),
+        (f"name,x,y / {NAMED} /  / Zambia,, / Zimbabwe,,", [12, 13]),
         (f"name,x,y / {NAMED} / Yul,, / Zed,absent,ill", [11, 12]),
         (f"name,2019,2020 / Afghanistan,, / Abe,absent,absent / {NAMED}", [2, 3]),
         ("name,y / Abe,absent / " + " / ".join(f"{c},{ord(c)}" for c in "ABCDEFGHIJ"), [2]),
@@ -45,7 +46,8 @@ def test_a_row_without_values_costs_only_itself(text, lines):
     selection = select(table, "a", names[-1], names[-2:-1])
     assert (list(table.frame), table.doubts) == (names, [])
     assert sorted(np.concatenate([*selection.left_out.values()])) == lines
-    assert selection.dataset.n_rows + len(lines) == table.n_data_rows == text.count(" / ")
+    n_filled_rows = len([*filter(None, text.split(" / "))]) - 1
+    assert selection.dataset.n_rows + len(lines) == table.n_data_rows == n_filled_rows
 
 
 @pytest.mark.parametrize(
@@ -72,12 +74,15 @@ def test_a_clean_table_is_read_whole_and_raises_no_doubt(text):
         (f"name,x,y / {NAMED} /  / Max,3,4", 9, 10),
         (f"name,x,y / ....Total,99.5,250 / {NAMED}", 10, 9),
         (f"name,x,y / {NAMED} / Total,3,4", 10, 9),
+        (f"name,x,y / Points Possible,20,25 / {NAMED}", 10, 9),
+        (f"name,x,y / Max score,20,25 / {NAMED}", 10, 9),
+        (f"name,x,y / {NAMED} /  / ,5.9,11.3", 10, 9),
         (f"name,x,y / {NAMED} / Median,6,11", 10, 9),
         (f"name,x,y / Abe,moved,away / {NAMED}", 9, 10),
         (f",x,y / Afghanistan,, / {NAMED}", 9, 10),
         ("x,y / 1,2 / #2,9 / 3,6 / 4,7", 3, 4),
         ("x,y / 1,2 / 3,6 / 4,7 / slope,1.7", 3, 4),
-        ("x,y / 1,2 / 3,6 / 4,7 /  / slope,1.7", 3, 3),
+        ("x,y / 1,2 / 3,6 / 4,7 /  / slope,1.7", 3, 4),
     ],
 )
 def test_a_row_that_may_or_may_not_be_data_is_a_doubt(text, n_rows, n_rows_otherwise):
@@ -166,8 +171,18 @@ def test_the_century_of_a_year_from_30_to_49_is_a_doubt():
     assert column(cells, **doubt.changed({}, 1950)).frame["v"][0] == pd.Timestamp("2035-01-13")
 
 
-def test_a_short_time_among_long_ones_is_a_doubt_unless_it_cannot_be_hours():
-    assert column(["1:02:30", "12:10", "1:10:00"]).doubts
+@pytest.mark.parametrize(
+    ("short", "seconds", "otherwise"), [("19:45", 1185, 71_100), ("1:15", 4500, 75)]
+)
+def test_a_short_time_among_long_ones_is_read_to_lie_near_them(short, seconds, otherwise):
+    cells = ["1:02:30", short, "1:10:00"]
+    doubt = only_doubt(column(cells))
+    other = column(cells, **doubt.changed({}, *doubt.others))
+    assert column(cells).frame["v"].tolist() == [3750, seconds, 4200]
+    assert (other.frame["v"].tolist(), other.doubts) == ([3750, otherwise, 4200], [])
+
+
+def test_a_short_time_that_cannot_be_hours_is_no_doubt():
     assert not column(["1:02:30", "59:10", "1:10:00"]).doubts
 
 

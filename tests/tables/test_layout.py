@@ -98,7 +98,10 @@ def test_labelled_rows_come_out_the_same(form):
         ("x,x,x (2)\n1,2,3\n2,4,7\n3,5,9\n", ["x", "x (3)", "x (2)"]),
         (f",y\n{ROWS}", ["column 1", "y"]),
         (",g,h\n1,a,b\n2,b,c\n3,a,c\n", ["column 1", "g", "h"]),
-        (",16.5,17\n1,5,2\n2,7,3\n3,1,7\n", ["column 1", "16.5", "17"]),
+        (",1,2,3,4\nA,5,2,1,1\nB,7,3,2,2\nC,1,7,3,3\n", ["column 1", "1", "2", "3", "4"]),
+        ("Operator:,Ann\nRate:,100\n\n,mass\nAl,5\nBo,7\nCy,2\n", ["column 1", "mass"]),
+        (f"Sample,steel\n\n,y\n{ROWS}", ["column 1", "y"]),
+        ("Length,Time,\n,first,second\n1,2,3\n2,4,7\n3,5,9\n", ["Length", "Time first", "second"]),
         (f"m,s\n{ROWS}", ["m", "s"]),
         (f"# of rooms,y\n{ROWS}", ["# of rooms", "y"]),
         (f"2019 sales,2020 sales\n{ROWS}", ["2019 sales", "2020 sales"]),
@@ -274,6 +277,9 @@ def test_a_first_row_like_the_others_is_data(text):
     ("text", "option"),
     [
         ("0,1\n0.5,1.6\n1,2.7\n1.5,4.5\n", "header_rows"),
+        (",16.5,17\n1,5,2\n2,7,3\n3,1,7\n", "header_rows"),
+        ("Released,2024-01-17\n2010,3.3\n2011,4.5\n2012,2.8\n", "header_rows"),
+        ("at,temp\n2024-03-14,19,5\n2024-03-15,20,5\n2024-03-16,18,5\n", "row_names"),
         ("Ann,2000\nBo,3500\nCy,4100\nDi,2800\n", "header_rows"),
         ("x,1,2,3,4,5\ny,2.1,3.9,6.2,8.1,9.9\n", "header_rows"),
         ("name,x,y\n" + NAMED_ROWS + "Overall,3,5\n", "last_line"),
@@ -282,3 +288,16 @@ def test_a_first_row_like_the_others_is_data(text):
 )
 def test_a_layout_with_two_readings_is_a_doubt(text, option):
     assert set(doubts(text)) == {option}
+
+
+def test_a_table_printed_by_r_keeps_the_numbers_in_its_row_names():
+    text = (
+        "                   mpg cyl  disp\n"
+        "Alpha RX4         21.0   6 160.0\n"
+        "Bravo 710         22.8   4  98.0\n"
+        "Charlie Superfast 18.7   8 360.0\n"
+        "Delta             18.1   6 225.0\n"
+    )
+    table = columns(text)
+    assert table["column 1"] == ["Alpha RX4", "Bravo 710", "Charlie Superfast", "Delta"]
+    assert (list(table)[1:], table["cyl"]) == (["mpg", "cyl", "disp"], [6, 4, 8, 6])
