@@ -1,6 +1,6 @@
 // Plays the frames that Python sent. It asks the server for nothing until it is paused.
 import { watchRange } from "./controls.js";
-import { element, setText } from "./dom.js";
+import { element } from "./dom.js";
 
 const FRAMES_A_SECOND = 10;
 // On arrival the start stands for a moment, and the first, long steps go by slowly enough to see.
@@ -37,7 +37,7 @@ export class PlayerView {
     this.speed = element("select", "", root, { "aria-label": "Speed" });
     for (const speed of SPEEDS) this.speed.add(new Option(`${speed}×`, speed, false, speed === 1));
     this.readout = element("span", "readout", root);
-    this.numbers = element("span", "", this.readout);
+    this.numbers = element("span", "", this.readout).appendChild(new Text());
     // The run plays once on arrival, as soon as there is a chart to see it on.
     parent.addEventListener("drawn", () => this.isDue && this.play(true), { once: true });
   }
@@ -74,7 +74,8 @@ export class PlayerView {
     this.scrubber.max = last || 1;
     this.scrubber.value = last ? frame : 1;
     this.scrubber.setAttribute("aria-valuetext", `${this.player.step_name} ${this.player.steps[frame]}`);
-    setText(this.numbers, this.told(frame));
+    // A new text node would make the browser weigh every :has() rule again, in each frame.
+    this.numbers.data = this.told(frame);
   }
 
   play(isArrival = false) {

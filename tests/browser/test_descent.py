@@ -64,7 +64,7 @@ def test_with_reduced_motion_playback_is_a_slide_show(new_student):
     student = new_student(reduced_motion="reduce").open("descent?epochs=20")
     student.page.evaluate(
         """() => { window.pictures = 0; new MutationObserver(() => window.pictures++)
-            .observe(document.querySelector(".readout"), { childList: true, subtree: true }); }"""
+            .observe(document.querySelector(".readout"), { characterData: true, subtree: true }); }"""
     )
     student.press("Play")
     expect(student.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
@@ -84,7 +84,7 @@ def test_up_to_four_runs_are_pinned(student):
 FRAMES_SEEN = """window.seen = new Set(); new MutationObserver(() => {
     const told = document.querySelector(".readout")?.textContent;
     if (told) window.seen.add(told);
-}).observe(document, { subtree: true, childList: true })"""
+}).observe(document, { subtree: true, characterData: true })"""
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ from linreg_app.views.scores import SCORE_AXIS, below_axis
 from linreg_core import IntVector, Vector
 
 # How many coordinates playback may carry for the rows, over all its frames.
-MOST_PLAYED_VALUES = 5600
+MOST_PLAYED_VALUES = 4200
 # Up to this many rows, one bit for each in each frame lights a batch of any size.
 MOST_LIGHTS = 256
 
