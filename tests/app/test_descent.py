@@ -16,6 +16,7 @@ from linreg_app.notation import as_python
 from linreg_app.stage import message
 from tests.app.descents import by_hand, columns
 from tests.app.harness import build, open_link, parse, table
+from tests.app.test_every_combination import AWKWARD, assert_drawable
 from tests.homework.test_script import assert_reproduces
 
 NUMBER = r"−?\d+(?:,\d{3})*(?:\.\d+)?(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?"
@@ -278,6 +279,16 @@ def test_the_fullest_race_fits_in_one_message(data, view):
     stage = open_link(f"{address}&rates=0.001_0.03_0.7_2")
     sent = message.encode(stage, answers=0, dragging=False, notice="", projector=False)
     assert len(sent) <= 58_000
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", AWKWARD)
+def test_every_optimiser_draws_an_awkward_upload(name):
+    pins = "runs=1000_9_raw__momentum__2~0.1_9_standardised__adam"
+    for way in ("batch=1&zoom=1", "optimizer=adam&scaling=raw&rate=1000", "momentum=0.999&rate=9"):
+        for view in ("contours", "loss", "r2"):
+            address = f"descent?{way}&{pins}&epochs=9&step=1&view={view}"
+            assert_drawable(open_link(address, AWKWARD[name]), address)
 
 
 def history(stage):

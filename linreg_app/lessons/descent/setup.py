@@ -49,7 +49,7 @@ class Setup:
 
     def caption(self, problem: Problem) -> str:
         gradient = f"gradient of {FORMS[self.method.gradient]}"
-        return caption(problem, f"{self.scaling} features", gradient)
+        return caption(problem, f"{self.scaling} features", gradient, self.method.label)
 
     @property
     def options(self) -> list[Option]:
