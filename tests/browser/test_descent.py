@@ -64,7 +64,8 @@ def test_with_reduced_motion_playback_is_a_slide_show(new_student):
     student = new_student(reduced_motion="reduce").open("descent?epochs=20")
     student.page.evaluate(
         """() => { window.pictures = 0; new MutationObserver(() => window.pictures++)
-            .observe(document.querySelector(".readout"), { characterData: true, subtree: true }); }"""
+            .observe(document.querySelector(".readout"),
+                { characterData: true, subtree: true }); }"""
     )
     student.press("Play")
     expect(student.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
