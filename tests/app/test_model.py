@@ -193,6 +193,14 @@ def test_anscombes_four_sets_tell_four_stories():
     assert "x does not vary." in students[3].click("Refit without row 8").stage.notes
 
 
+def test_the_curve_through_the_residuals_is_their_parabola():
+    bent = y + 2 * x**2
+    predicted = np.polyval(np.polyfit(x, bent, 1), x)
+    along, curve = trace(charts(open_link("model?view=checks", table(bent, x=x)))[0], "Their curve")
+    expected = np.polyval(np.polyfit(predicted, bent - predicted, 2), along)
+    assert curve == pytest.approx(expected, abs=1e-3)
+
+
 @pytest.mark.parametrize(("n_rows", "n_features"), [(6, 1), (12, 1), (30, 1), (50, 4), (400, 3)])
 def test_well_behaved_data_raises_an_alarm_in_under_one_draw_in_ten(n_rows, n_features):
     random, found = np.random.default_rng(n_rows), Counter()

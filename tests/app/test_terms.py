@@ -121,6 +121,11 @@ def test_the_rows_of_one_level_can_be_fitted_alone():
     assert student.chip("rows", 3, 2).stage.facts["n_rows"] == 30
 
 
+def test_a_feature_in_two_forms_is_drawn_against_the_feature_itself():
+    chart = open_link("model?terms=1xlog1", MINE).panels[0]
+    assert chart.x.title == "x"
+
+
 def any_formula(draw):
     def factor():
         return draw.choice(["", "", "log", "sqrt", "square", "inverse"]) + draw.choice("1123")

@@ -16,12 +16,13 @@ from linreg_app.stage.chart import (
     Chart,
     Trace,
     line,
+    note,
     plain,
     points,
     sample,
 )
 from linreg_app.views import data, residuals
-from linreg_core import IntVector, Vector
+from linreg_core import IntVector, Vector, least_squares
 
 MOST_INTERVALS, MOST_LABELLED = 25, 7
 
@@ -77,10 +78,9 @@ def against_predictions(result: Result) -> Chart:
         chart = replace(chart, y=y, traces=[_dots(predicted[rows], misses[rows])])
     if result.findings and result.findings[0].kind == "curve":
         x = np.linspace(predicted.min(), predicted.max(), 50)
-        bend = np.polynomial.Polynomial.fit(
-            predicted, misses, min(2, len(np.unique(predicted)) - 1)
-        )
-        chart = replace(chart, traces=[*chart.traces, line("Their curve", x, bend(x), RED)])
+        seen, drawn = (np.c_[u, u**2] for u in map(chart.x.fraction, (predicted, x)))
+        bend = least_squares(seen, misses).predict(drawn)
+        chart = replace(chart, traces=[*chart.traces, line("Their curve", x, bend, RED)])
     return _naming(result, chart, predicted, misses, _blamed(result))
 
 
@@ -132,7 +132,8 @@ def influence(result: Result) -> Chart:
         Axis.around("Cook's distance", [0, top]),
         [limit, _dots(leverage[rows], cooks[rows])],
     )
-    return _naming(result, chart, leverage, cooks, _blamed(result))
+    chart = _naming(result, chart, leverage, cooks, _blamed(result))
+    return replace(chart, layout=note("at leverage 1: no bound")) if leverage.max() == 1 else chart
 
 
 def _dots(x: Vector, y: Vector) -> Trace:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from linreg_app.datasets.dataset import Variable
 from linreg_app.datasets.problem import Problem, levels_in
-from linreg_app.datasets.terms import Feature, Product, Term, Transformed, distinct, evaluate
+from linreg_app.datasets.terms import Feature, Term, Transformed, distinct, evaluate
 from linreg_app.lessons.model.results import Intervals, Result
 from linreg_app.stage.chart import (
     BLUE,
@@ -64,15 +64,14 @@ def plane(problem: Problem) -> Plane | None:
     if len(numeric) != 1 or len(features) > 2 or len(levels) > len(GROUPS):
         return None
     # Against the form in which the feature is used, a line that was made straight is straight.
-    forms = {_form(column, numeric[0]) for column in problem.columns} - {None}
-    return Plane((forms.pop() if len(forms) == 1 else None) or numeric[0], category, levels)
+    forms = distinct([_forms(column, numeric[0]) for column in problem.columns])
+    return Plane(forms[0] if len(forms) == 1 else numeric[0], category, levels)
 
 
-def _form(term: Term, feature: Feature) -> Term | None:
+def _forms(term: Term, feature: Feature) -> tuple[Term, ...]:
     if term == feature or (isinstance(term, Transformed) and term.base == feature):
-        return term
-    parts = term.parts if isinstance(term, Product | Transformed) else ()
-    return next(filter(None, (_form(part, feature) for part in parts)), None)
+        return (term,)
+    return distinct([_forms(part, feature) for part in term.parts])
 
 
 def fit_chart(result: Result, with_new_row: bool = False) -> Chart:

@@ -36,7 +36,7 @@ def equation(result: Result) -> str:
     problem, digits = result.problem, cached.extent(result.problem).digits
     parts = []
     for each in result.estimates[: 1 + MOST_WRITTEN_TERMS]:
-        times = "" if each.column is None else f"\u00a0×\u00a0{each.name}"
+        times = "" if each.column is None else f"\u00a0×\u00a0{_in_equation(result, each.column)}"
         if problem.has_line and each.error > 0:
             parts.append(f"+ ({with_error(each.value, each.error, digits - 1)}){times}")
         else:
@@ -48,6 +48,12 @@ def equation(result: Result) -> str:
     right = " ".join(parts)
     right = right[2:] if right[0] == "+" else "−" + right[2:]
     return f"{problem.dataset.target.name} = {right}"
+
+
+def _in_equation(result: Result, at: int) -> str:
+    """A date means nothing as a number until it says what it counts."""
+    column, variables = result.problem.columns[at], result.problem.dataset.variables
+    return column.label if any(variables[each].clock for each in column.features) else column.name
 
 
 def meaning(result: Result, estimate: Estimate) -> str:
