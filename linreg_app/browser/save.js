@@ -15,19 +15,21 @@ export function openSaveDialog(Plotly, view, edits) {
   const dialog = element("dialog", "save", view.root, { "aria-label": "Save the chart" });
   const preview = element("img", "", dialog, { alt: view.chart.summary });
   const form = element("div", "", dialog);
-  const { title, figure } = view.chart;
+  // Playback may go on behind the dialog.
+  const [{ chart }, { frame }] = [view, view.overlay];
+  const { title, figure } = chart;
   // A paused run is saved as it stands, so its title says how far it has come.
-  const readout = view.overlay.frame !== null && view.root.closest(".stage").querySelector(".readout")?.textContent;
+  const readout = frame !== null && view.root.closest(".stage").querySelector(".readout")?.textContent;
   const given = { title: readout ? `${title} (${readout})` : title, ...figure.layout.meta };
   const labels = {};
-  const drawn = () => asSvg(Plotly, view.chart, view.overlay.frame, { ...labels });
+  const drawn = () => asSvg(Plotly, chart, frame, { ...labels });
   const showPreview = async () => (preview.src = svgAddress(await drawn()));
 
   let pause;
   for (const [field, name] of Object.entries(FIELDS)) {
     const label = Object.assign(element("label", "", form), { textContent: name });
     const input = element("input", "", label, { type: "text", maxlength: 200 });
-    const key = `${field} ${given[field]}`;
+    const key = `${field} ${field === "title" ? title : given[field]}`;
     labels[field] = input.value = edits.get(key) ?? given[field];
     input.oninput = () => {
       edits.set(key, (labels[field] = input.value));
