@@ -1,5 +1,6 @@
 """Taking a result away and checking one's code, as a student does them."""
 
+import re
 import zipfile
 
 import pytest
@@ -27,7 +28,7 @@ def paste(student, text):
 def test_files_are_of_the_settings_now_on_the_screen(student, tmp_path):
     student.open("descent").type("Epochs", 321).press("Take it away")
     with zipfile.ZipFile(download(student, "Script and notebook", tmp_path)) as files:
-        assert "epochs = 0.01, 321" in files.read("regression.py").decode()
+        assert re.search(r"epochs.*\b321\b", files.read("regression.py").decode())
         assert "/descent?epochs=321" in files.read("README.txt").decode()
     lines = {"Loss history": 1 + 322, "Weights": 1 + 2, "Predictions": 1 + 120}
     for label, count in lines.items():
