@@ -18,6 +18,7 @@ let newest = null;
 
 class StageView {
   constructor(parent) {
+    parent.classList.add("stage-host");
     const root = (this.root = element("div", "stage", parent));
     this.outbox = new Outbox((busy) => root.classList.toggle("busy", busy), () => this.draw(this.message));
     element("div", "working", root, { role: "progressbar", "aria-label": "Working" });
@@ -77,6 +78,7 @@ class StageView {
     setText(this.verdict, notice || arithmetic || verdict.text);
     this.verdict.dataset.tone = notice ? "bad" : arithmetic ? "arithmetic" : verdict.tone;
     this.more.hidden = Boolean(notice || arithmetic || !verdict.more);
+    this.root.classList.toggle("has-more", !this.more.hidden);
     setText(this.more.lastChild, verdict.more);
   }
 
@@ -114,9 +116,17 @@ class StageView {
 
   draw(message) {
     const { outbox } = this;
-    this.root.classList.toggle("projector", message.projector);
+    // As classes, because rules with :has() would restyle the page whenever any text changes.
+    const states = {
+      projector: message.projector,
+      explained: !message.is_hidden && !isEmbedded,
+      led: message.question || message.extras.some((extra) => extra.message.is_step),
+      untabbed: !message.tabs.length,
+      bare: !message.panels.length,
+      "with-readout": message.extras.some((extra) => extra.name === "readout"),
+    };
+    for (const [name, isOn] of Object.entries(states)) this.root.classList.toggle(name, Boolean(isOn));
     setText(this.question, message.question);
-    this.root.classList.toggle("explained", !message.is_hidden && !isEmbedded);
     for (const part of ["asks", "caption", "notes"]) setText(this[part], message[part]);
     sync(this.sliders, message.sliders, (s) => s.label, (s) => sliderView(s.label, outbox));
     sync(this.lists, message.lists, (list) => list.label, (list) => listView(list.label, outbox));

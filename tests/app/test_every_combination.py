@@ -15,7 +15,7 @@ from tests.app.harness import LESSONS, charts, open_link, table, unpacked
 CHOOSE_DATA = [name for name in LESSONS if not all_lessons()[name].data.fixed]
 # Each setting's own ends or options are tried, unless it has values here.
 LIMITS = {
-    "data": ["co2", "synthetic", "bikeshare"],
+    "data": ["co2", "synthetic", "curve", "bikeshare"],
     "years": ["1958_2020", "2020_2020", "1958_1958", "2019_1990"],
     "calendar": ["1"],
     "rows": ["5", "500"],

@@ -1,6 +1,7 @@
 """Starts the app and uses it in Chromium. The benchmarks use this too."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -79,7 +80,9 @@ class Student:
 
     def __init__(self, browser, url, **context_options):
         self.url, self.faults = url, []
-        options = {"viewport": {"width": 1280, "height": 720}} | context_options
+        options = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
+        # Descent would play on arrival, and its picture would never be still.
+        options |= context_options
         self.page = browser.new_context(**options).new_page()
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.context.route(
@@ -112,7 +115,8 @@ class Student:
         return self
 
     def slider(self, label):
-        return self.page.get_by_role("slider", name=label, exact=True)
+        """Words in brackets may follow its label."""
+        return self.page.get_by_role("slider", name=re.compile(rf"^{label}( \(.*\))?$"))
 
     def nudge(self, label, key="ArrowRight"):
         self.slider(label).press(key)
