@@ -80,9 +80,7 @@ class Student:
 
     def __init__(self, browser, url, **context_options):
         self.url, self.faults = url, []
-        options = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
-        # Descent would play on arrival, and its picture would never be still.
-        options |= context_options
+        options = {"viewport": {"width": 1280, "height": 720}} | context_options
         self.page = browser.new_context(**options).new_page()
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.context.route(
@@ -95,6 +93,19 @@ class Student:
 
     def open(self, link=""):
         self.page.goto(f"{self.url}/{link}")
+        return self.settle()
+
+    def follow(self, link):
+        """Open a link within the app as a step of the course does, to another page than this one."""
+        if not self.page.url.startswith(self.url):
+            return self.open(link)
+        title = self.page.title()
+        self.page.evaluate(
+            "(url) => { history.pushState({}, '', url);"
+            "dispatchEvent(new PopStateEvent('popstate')); }",
+            f"{self.url}/{link}",
+        )
+        expect(self.page).not_to_have_title(title)
         return self.settle()
 
     def go_to(self, title):

@@ -101,7 +101,8 @@ def test_one_dragged_outlier_moves_the_exact_line_and_reset_brings_it_back(stude
     number, x, y = map(float, student.query["edits"].split("_"))
     assert (number, x, y) == pytest.approx((113, 9.9, -7), abs=0.2)
     weight, bias = np.polyfit(np.r_[X[:112], x, X[113:]], np.r_[Y[:112], y, Y[113:]], 1)
-    assert numbers(student.verdict)[2::2] == pytest.approx([weight, bias], rel=1e-3)
+    assert numbers(student.verdict)[1] == pytest.approx(weight, rel=1e-3)
+    assert numbers(student.page.locator(".equations").inner_text())[0] == pytest.approx(bias, 1e-3)
     assert student.press("Reset the points").verdict == untouched
 
 

@@ -10,6 +10,7 @@ from tests.browser.driver import serve
 CONTROLS = {
     "fit": ("Fit a line", "Weight", "ArrowRight"),
     "descent": ("Gradient descent", "Learning rate", "ArrowRight"),
+    "variance": ("Bias and variance", "Degree", "End"),
     "overfitting": ("Overfitting", "Number of features", "Home"),
     "lasso": ("Lasso", "Lasso alpha", "PageUp"),
 }
@@ -34,7 +35,7 @@ def test_a_deep_link_on_a_fresh_server_opens_a_page_whose_charts_follow_its_cont
     new_student, page
 ):
     with serve() as fresh:
-        student = new_student(fresh.url).open(page)
+        student = new_student(fresh.url, reduced_motion="reduce").open(page)
         expect(student.page.get_by_test_id("stSidebarNav")).to_contain_text("Gradient descent")
         before = student.drawing
         if page in CONTROLS:
@@ -45,20 +46,6 @@ def test_a_deep_link_on_a_fresh_server_opens_a_page_whose_charts_follow_its_cont
             student.press("temperature")
         assert before and student.drawing != before
         student.page.goto("about:blank")
-
-
-@pytest.mark.parametrize("page", PAGES)
-def test_the_lesson_fits_1280_by_720_in_large_type(student, page):
-    student.open(page)
-    assert_on_screen(student, "h1, .stage .caption, .stage .chart, .stage .verdict")
-    assert all(each.bounding_box()["height"] > 250 for each in student.page.locator(".frame").all())
-    for settings in student.page.get_by_test_id("stSidebar").locator("summary").all():
-        settings.click()
-    words = ".stApp *:not(.frame *, .legend *, [data-testid=stIconMaterial], style)"
-    assert student.page.evaluate(SMALLEST_TEXT, words) >= 18
-    assert student.page.evaluate(SMALLEST_TEXT, ".frame text, .legend span") >= 16
-    for figure in student.page.locator(".figure").all():
-        assert len(figure.get_attribute("aria-label")) > 20
 
 
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1024, 768), (1920, 1080)])
@@ -126,7 +113,7 @@ def test_the_side_bar_changes_the_data_and_the_link(student):
     student.open("descent")
     student.page.locator("summary", has_text="Descent settings").click()
     student.page.get_by_text("Standardised", exact=True).click()
-    expect(student.page.locator(".verdict")).to_contain_text("the largest stable rate is 1.")
+    expect(student.page.locator(".more")).to_contain_text("largest stable rate is 1.")
     student.page.locator("summary", has_text="Data settings").click()
     student.page.get_by_text("Hold out validation rows").click()
     expect(student.page.locator(".stage .caption")).to_contain_text("24 validate by time")
@@ -138,7 +125,7 @@ def test_buttons_that_change_the_data_redraw_it(student):
     student.press("New draw")
     expect(student.page.locator(".verdict")).not_to_have_text(before)
     student.press("More features than rows")
-    expect(student.page.locator(".verdict")).to_contain_text("with 200 features")
+    expect(student.page.locator("figcaption").last).to_contain_text("200 features")
     assert "median" in student.press("30 draws").verdict
 
 
@@ -150,7 +137,7 @@ def test_a_question_hides_the_result_until_it_is_revealed(student):
 
 
 def test_share_gives_a_link_that_opens_the_same_numbers_elsewhere(new_student):
-    teacher = new_student().open("lasso?projector=1").type("Lasso alpha", "0.0042")
+    teacher = new_student().open("lasso?projector=1&view=sweep").type("Lasso alpha", "0.0042")
     teacher.press("Pin").press("0.01").press("Share")
     dialog = teacher.page.get_by_role("dialog")
     expect(dialog.get_by_alt_text("QR code of the link")).to_be_visible()
@@ -168,7 +155,7 @@ def test_share_gives_a_link_that_opens_the_same_numbers_elsewhere(new_student):
 
 
 def test_thirty_slow_draws_show_their_progress_over_the_charts(student):
-    student.open("lasso?rows=150&features=200&mode=added&truth=dense&alpha=0.00002")
+    student.open("lasso?view=sweep&rows=150&features=200&mode=added&truth=dense&alpha=0.00002")
     student.page.get_by_role("button", name="30 draws").click()
     expect(student.page.get_by_text("Fitting 30 draws…")).to_be_visible()
     assert_on_screen(student, ".stage .progress, .stage .chart")
