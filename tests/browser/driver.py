@@ -96,7 +96,7 @@ class Student:
         return self.settle()
 
     def follow(self, link):
-        """Open a link within the app as a step of the course does, to another page than this one."""
+        """Open a link to another page without a reload, as a step of the course does."""
         if not self.page.url.startswith(self.url):
             return self.open(link)
         title = self.page.title()
