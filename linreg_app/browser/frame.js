@@ -61,3 +61,8 @@ export function linkTo(anchor, label, address) {
     anchor.closest("[data-testid=stMain]")?.scrollTo(0, 0);
   };
 }
+
+// With sections, Streamlit's list of pages is no valid list, and a screen reader would miscount it.
+new MutationObserver(() => {
+  for (const node of document.querySelectorAll("[data-testid=stSidebarNav] :is(ul, li):not([role])")) node.role = "none";
+}).observe(document.documentElement, { subtree: true, attributeFilter: ["data-test-script-state"] });

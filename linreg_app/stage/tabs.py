@@ -39,4 +39,6 @@ def open_view(
     unlisted = [name for name in names if not views[name].is_listed]
     names = [name for name in names if name == opened or name not in unlisted]
     tabs = [Button(views[name].label, {VIEW: name}, name == opened) for name in names]
-    return views[opened].show(replace(stage, tabs=tabs, unlisted_views=unlisted), result)
+    return views[opened].show(
+        replace(stage, tabs=tabs if len(tabs) > 1 else [], unlisted_views=unlisted), result
+    )

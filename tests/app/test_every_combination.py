@@ -94,7 +94,7 @@ def assert_drawable(stage, where):
 
 def views(address, upload=None):
     stage = open_link(address, upload)
-    return [*(tab.changes[link.VIEW] for tab in stage.tabs), *stage.unlisted_views] or [""]
+    return ([tab.changes[link.VIEW] for tab in stage.tabs] or [""]) + [*stage.unlisted_views]
 
 
 @pytest.mark.parametrize("data", LIMITS["data"])

@@ -110,7 +110,7 @@ class Student:
 
     def go_to(self, title):
         self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
-        expect(self.page.get_by_role("heading", level=1)).to_have_text(title)
+        expect(self.page.get_by_role("heading", level=1)).to_contain_text(title)
         return self.settle()
 
     def settle(self):

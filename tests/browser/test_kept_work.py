@@ -68,7 +68,7 @@ def test_a_random_walk_finds_each_datasets_settings_as_they_were_left(student, s
             else:
                 now = now | {now["data"]: now[now["data"]] + 1}
                 student.type("Epochs", now[now["data"]])
-        expect(student.page.get_by_role("heading", level=1)).to_have_text(now["page"])
+        expect(student.page.get_by_role("heading", level=1)).to_contain_text(now["page"])
         expect(student.page.locator(".stage .caption")).to_contain_text(now["data"])
         if now["page"] == "Gradient descent":
             expect(box).to_have_value(str(now[now["data"]]))

@@ -40,7 +40,7 @@ def test_a_deep_link_on_a_fresh_server_opens_a_page_whose_charts_follow_its_cont
         before = student.drawing
         if page in CONTROLS:
             title, slider, key = CONTROLS[page]
-            expect(student.page.get_by_role("heading", level=1)).to_have_text(title)
+            expect(student.page.get_by_role("heading", level=1)).to_contain_text(title)
             student.nudge(slider, key)
         else:
             student.press("temperature")
@@ -102,7 +102,7 @@ def test_settings_survive_a_change_of_page_a_reload_and_the_back_button(student)
     expect(student.page.locator(".verdict")).to_have_text(later)
     assert student.go_to("Lasso").go_to("Gradient descent").verdict == later
     student.page.go_back()
-    expect(student.page.get_by_role("heading", level=1)).to_have_text("Lasso")
+    expect(student.page.get_by_role("heading", level=1)).to_contain_text("Lasso")
     assert student.settle().query == {}
     student.go_to("Gradient descent")
     student.page.reload()

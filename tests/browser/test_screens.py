@@ -28,8 +28,8 @@ def test_each_lessons_main_chart_and_its_control_share_the_first_screen(new_stud
         control = page.locator(".stage .slider, .stage .controls .extras button").first
         assert_on_screen(student, ".stage .asks, .stage .chart.main .frame")
         expect(control).to_be_in_viewport(ratio=1)
-        assert control.evaluate(IS_UNCOVERED), link
-        assert page.locator(".chart.main .frame").evaluate(IS_UNCOVERED), link
+        for part in control, page.locator(".chart.main .frame"):
+            page.wait_for_function(IS_UNCOVERED, arg=part.element_handle())
         for frame in page.locator(".frame").all():
             box = frame.bounding_box()
             assert box["width"] > 280 and 200 < box["height"] < 1.6 * box["width"], (link, box)

@@ -56,12 +56,14 @@ def moved_points(attempt: Attempt) -> Verdict:
     edited, exact, absolute = attempt.points, attempt.exact.weights, attempt.absolute
     digits = cached.extent(edited.original).digits
     before = cached.exact_weights(edited.original)
-    if not edited.edits:
-        follows = "which of the two lines follows" if absolute else "how far the exact line follows"
-        return Verdict(f"Drag one point far off, and see {follows}.")
     (bias, weight), (new_bias, new_weight) = (
         [number(value, digits) for value in weights] for weights in (before, exact)
     )
+    if not edited.edits:
+        if absolute is None:
+            return Verdict(f"The exact line has slope {weight} and intercept {bias}.")
+        other = number(absolute.weights[1], digits)
+        return Verdict(f"The slope is {weight} by least squares, and {other} by absolute error.")
     if not absolute:
         return Verdict(
             f"Your changes took the exact slope from {weight} to {new_weight}.",

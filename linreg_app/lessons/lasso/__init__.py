@@ -14,7 +14,7 @@ STANDARDISE = flag("standardise")
 ACROSS, UP = whole("across", 1, 2000), whole("up", 1, 2000)
 
 LESSON = Lesson(
-    "Lasso",
+    "Lasso and Ridge",
     (PENALTY, ALPHA, ALPHAS, STANDARDISE, ACROSS, UP),
     overfitting.LESSON.data,
     code=(textbook.lasso, textbook.ridge),
