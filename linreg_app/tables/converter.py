@@ -15,12 +15,15 @@ import os
 import posixpath
 import re
 import sys
+import threading
+import time
 import zipfile
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 from xml.etree import ElementTree
 
+import psutil
 from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
@@ -31,9 +34,15 @@ from python_calamine import (
 )
 
 MAX_MEMORY = 2 * 2**30
+# Calamine fills the whole rectangle around a sheet's cells. A workbook that needs far more memory
+# than its size explains is therefore nearly all blank, up to some stray cell.
+WORKBOOK_MEMORY, MEMORY_PER_BYTE = 256 * 2**20, 40
 ENOUGH_NUMBERS = 6  # A sheet with fewer is taken for a cover or notes, if another has more.
 MOST_LABELLED_CELLS = 20_000_000  # A table with more is about to be refused.
 HIDDEN_ROW = rb'<(?:\w+:)?row(?=[^>]* hidden="[1t])[^>]* r="(\d+)"'
+ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+# Calamine leaves an .ods duration as this text unless it could be a time of day.
+ODS_DURATION = re.compile(r"(-?)PT(\d+)H(\d\d)M(\d\d(?:\.\d+)?)S")
 
 
 def open_sheet(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, bool]:
@@ -58,17 +67,42 @@ def first_with_numbers(book: CalamineWorkbook, names: list[str]) -> tuple[Calami
     return best
 
 
-def hidden_rows(content: bytes, sheet: str) -> list[int]:
-    """The rows of an .xlsx sheet that are hidden or filtered out, which calamine does not tell."""
+def hidden_rows(content: bytes, sheet: CalamineSheet) -> list[int]:
+    """The rows of an .xlsx or .ods sheet that are hidden or filtered out. Calamine cannot tell."""
     with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(io.BytesIO(content)) as archive:
-        sheets = ElementTree.XML(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-        links = ElementTree.XML(archive.read("xl/_rels/workbook.xml.rels"))
-        own = {entry.get("name"): entry.attrib for entry in sheets}[sheet]
-        paths = {link.get("Id"): link.attrib["Target"] for link in links}
-        path = paths[next(own[key] for key in own if key.endswith("}id"))]
-        xml = archive.read(posixpath.join("/xl", path)[1:])
-        return [int(row) for row in re.findall(HIDDEN_ROW, xml)] if b' hidden="' in xml else []
+        if "content.xml" in archive.namelist():
+            return hidden_in_ods(archive.read("content.xml"), sheet)
+        return hidden_in_xlsx(archive, sheet.name)
     return []
+
+
+def hidden_in_xlsx(archive: zipfile.ZipFile, sheet: str) -> list[int]:
+    sheets = ElementTree.XML(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    links = ElementTree.XML(archive.read("xl/_rels/workbook.xml.rels"))
+    own = {entry.get("name"): entry.attrib for entry in sheets}[sheet]
+    paths = {link.get("Id"): link.attrib["Target"] for link in links}
+    path = paths[next(own[key] for key in own if key.endswith("}id"))]
+    xml = archive.read(posixpath.join("/xl", path)[1:])
+    return [int(row) for row in re.findall(HIDDEN_ROW, xml)] if b' hidden="' in xml else []
+
+
+def hidden_in_ods(xml: bytes, sheet: CalamineSheet) -> list[int]:
+    if not sheet.end or not re.search(rb"-row [^>]*:visibility=", xml):
+        return []
+    hidden: list[int] = []
+    line = 1
+    for _, element in ElementTree.iterparse(io.BytesIO(xml)):
+        if element.tag == f"{ODS}table-row":
+            after = line + int(element.get(f"{ODS}number-rows-repeated", 1))
+            if element.get(f"{ODS}visibility", "visible") != "visible":
+                hidden += range(line, min(after, sheet.end[0] + 2))
+            line = after
+            element.clear()
+        elif element.tag == f"{ODS}table":
+            if element.get(f"{ODS}name") == sheet.name:
+                break
+            hidden, line = [], 1
+    return hidden
 
 
 def as_text(cell: object) -> str:
@@ -77,7 +111,8 @@ def as_text(cell: object) -> str:
         minutes, seconds = divmod(abs(cell.total_seconds()), 60)
         return f"{'-' * (cell.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
     if type(cell) is not float:
-        return text
+        duration = ODS_DURATION.fullmatch(text)
+        return duration.expand(r"\1\2:\3:\4") if duration else text
     # A fourth decimal keeps 1.234 from being mistaken for a number with a thousands point.
     return text + "0" if text[-4:-3] == "." else text.removesuffix(".0")
 
@@ -98,7 +133,7 @@ def convert_workbook(content: bytes, wanted: str | None) -> None:
     sheet, has_merges = first_with_numbers(book, [wanted] if wanted in names else visible or names)
     top, left = sheet.start or (0, 0)
     size = {"first_line": top + 1, "height": sheet.height, "width": sheet.width}
-    describe(sheets=names, sheet=sheet.name, hidden=hidden_rows(content, sheet.name), **size)
+    describe(sheets=names, sheet=sheet.name, hidden=hidden_rows(content, sheet), **size)
 
     rows = sheet.to_python()
     # A cell merged downwards holds for each of its rows.
@@ -159,19 +194,35 @@ def write_columns(names: list[str], columns: list[Any]) -> None:
     pyarrow.csv.write_csv(pa.table([*map(as_cells, columns)], names), sys.stdout.buffer)
 
 
+def memory_for_workbook(content: bytes) -> int:
+    size = len(content)
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+    return min(WORKBOOK_MEMORY + MEMORY_PER_BYTE * size, MAX_MEMORY)
+
+
+def exit_above(most_bytes: int) -> None:
+    """For a thread, which runs while calamine and Arrow work. Only Linux has a limit to set."""
+    process = psutil.Process()
+    while process.memory_info().rss <= most_bytes:
+        time.sleep(0.01)
+    os._exit(1)
+
+
 def main() -> None:
-    # Each thread would reserve memory of its own, which counts against the limit.
+    # The server's other students need the cores, and each thread would take memory of its own.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     os.environ.update(ARROW_DEFAULT_MEMORY_POOL="system")
     if sys.platform != "win32":
         import resource
 
-        with suppress(ValueError):  # macOS does not let a process lower this limit.
-            resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", newline="")
     request, content = json.loads(sys.stdin.buffer.readline()), sys.stdin.buffer.read()
-    if request["format"] == "workbook":
+    is_workbook = request["format"] == "workbook"
+    most_bytes = memory_for_workbook(content) if is_workbook else MAX_MEMORY
+    threading.Thread(target=exit_above, args=[most_bytes], daemon=True).start()
+    if is_workbook:
         convert_workbook(content, request["sheet"])
     elif request["format"] == "Parquet":
         convert_parquet(content)
