@@ -91,7 +91,7 @@ def _parse_days(spellings: pa.Array, order: str | None, century: int | None) -> 
     n_unread = {name: np.isnat(values).sum() for name, values in by_order.items()}
     if min(n_unread.values()) == np.isnat(plain).sum():
         return Dates(by_order["day"], century=centuries["day"])
-    if order is not None:
+    if order in by_order:
         return Dates(by_order[order], order, century=centuries[order])
     # 24-01-31 is rare, so the year goes first only if that makes a much closer run of dates.
     lengths = {name: _length_if_sorted(values) for name, values in by_order.items()}

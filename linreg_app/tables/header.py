@@ -73,9 +73,8 @@ def find_header(grid: CellGrid, shape: Shape, start: int | None, chosen: Overrid
     earlier = _under_earlier_names(grid, shape, first) if wanted is None else None
     # Two cells of which one is a date may be a setting, such as "Exported, 2024-01-31".
     is_pair = (shape.n_filled[rows] == 2) & ((grid.kinds[rows] == Kind.DATE).sum(axis=1) == 1)
-    return Header(
-        rows, start or first, names, units, row_names, bool(doubt or is_pair.any()), earlier
-    )
+    doubts = [doubt, *is_pair, *(_holds_data(grid, shape, row) for row in rows[-1:])]
+    return Header(rows, start or first, names, units, row_names, any(doubts), earlier)
 
 
 def _first_row(grid: CellGrid, shape: Shape) -> int:
@@ -111,7 +110,9 @@ def _lowest_heading(grid: CellGrid, shape: Shape) -> int:
         if above > headings[0] and shape.typical[above] and not _is_remark(grid, above):
             continue  # It stands among the data.
         if _is_under_names(grid, shape, row):  # Then only units or other names can follow.
-            if _gives_units(grid, shape, row) or _could_name(grid, shape, row):
+            if _gives_units(grid, shape, row) or (
+                shape.n_filled[row] > 1 and _could_name(grid, shape, row)
+            ):
                 return row
         elif not (_holds_data(grid, shape, row) and shape.n_filled[:row].max(initial=0) > 1):
             return row
@@ -233,6 +234,7 @@ def _signs_of_names(grid: CellGrid, shape: Shape, row: int) -> Signs:
     is_from_pandas = grid.row(row)[:2] == ["", "0"]
     count = is_from_pandas or (starts_a_count and (corner or np.sum(below % 1 == 0) <= a_quarter))
     low, high = (end.reduce(below, axis=1, initial=np.nan) for end in (np.fmin, np.fmax))
-    far = np.any(np.abs(own - (low + high) / 2) > 3.5 * (high - low))
+    with np.errstate(over="ignore"):
+        far = np.any(np.maximum(low - own, own - high) > 3 * (high - low))
     only_words = grid.kinds[row].max() == Kind.TEXT and not _holds_data(grid, shape, row)
     return Signs(bool(shape.n_words[row] or only_words), years, bool(count), corner, bool(far))

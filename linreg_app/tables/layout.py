@@ -9,7 +9,7 @@ from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.limits import SPARE_LINES, TableError
 from linreg_app.tables.table import Indices, Mask
 
-NOTE = r"(?is:(data )?(source|note|footnote|quelle|fuente)s? ?:.*|©.*)"
+NOTE = r"(?is:(data )?(source|note|footnote|quelle|fuente)s?( ?:.*)?|©.*)"
 PROSE = r"(?s:[*†‡#(\[¹²³].*[\pL].*|```|.*: .*|.{60,})"  # No name of a row looks like this.
 
 
@@ -58,8 +58,9 @@ def find_shape(grid: CellGrid, start: int | None) -> Shape:
     anchor = int(run[typical[run + offset].argmax()]) + offset
     typical[anchor] = True
     setting = np.zeros_like(typical)
-    has_key = np.array([matches(cells[:anchor], ".*[:=]") for cells in grid.columns[:2]])
-    setting[:anchor] = has_key[0] & ~has_key[-1] & (n_filled[:anchor] == 2)
+    has_key = np.array([matches(cells[: anchor + 1], ".*[:=]") for cells in grid.columns[:2]])
+    heads_data = (typical[: anchor + 1] & ~has_key[0])[1:]  # As "Name:, Score" may.
+    setting[:anchor] = (has_key[0] & ~has_key[-1])[:-1] & (n_filled[:anchor] == 2) & ~heads_data
     return Shape(kinds, anchor, n_filled, n_values, n_words, typical, setting)
 
 

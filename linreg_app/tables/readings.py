@@ -88,7 +88,7 @@ def as_numbers(source: Source, overrides: Overrides) -> Reading:
         cells = pc.replace_substring_regex(cells, r"(\d)[.,](\d)", rf"\1{mark}\2")
         sentence = "Read both the point and the comma as the decimal mark in {}."
         notes.append(ColumnNote(sentence, "decimal", mark))
-    elif has_commas or mark == "," or source.mark_is_guess or is_chosen:
+    elif source.mark and (has_commas or mark == "," or source.mark_is_guess or is_chosen):
         seen, name = (",", "comma") if has_commas else (".", "point")
         role = "the decimal mark" if seen == mark else "a thousands mark"
         sentence, caveat = f"Read the {name} as {role} in {{}}.", "The other meaning would fit too."
@@ -96,9 +96,8 @@ def as_numbers(source: Source, overrides: Overrides) -> Reading:
     values, unit = read_numbers(cells, source.plain, mark)
     if unit:
         sentence = f"Took {quoted(unit)} as the unit, and kept the numbers as written, in {{}}."
-        doubt = bool(np.nansum(np.abs(source.plain))) and not (
-            has_multiples or re.fullmatch(CURRENCY, unit)
-        )
+        has_bare = bool(np.any(np.abs(source.plain) > 0))
+        doubt = has_bare and not (has_multiples or re.fullmatch(CURRENCY, unit))
         caveat = "Some cells do not show it, and may be in another."
         notes.append(ColumnNote(sentence, "types", "number", "", doubt, caveat, ("text",)))
     # Day numbers between these are dates from 1941 to 2064.
@@ -131,7 +130,7 @@ def _in_usual_spelling(source: Source, overrides: Overrides) -> tuple[pa.Array, 
     adorned = cells.filter(np.isnan(source.plain))
     for pattern, sentence in (
         (rf".*\d ?{FLAG}", "Kept the numbers that have a footnote mark, such as *, in {}."),
-        (r"\PL{0,4}\(\D{0,4}\d\PL*\)", "Read numbers in brackets as negative in {}."),
+        (r"\D{0,4}\(\D{0,4}\d.*\)\W*", "Read numbers in brackets as negative in {}."),
     ):
         if matches(adorned, pattern).any():
             notes.append(ColumnNote(sentence, "types", "number"))

@@ -32,7 +32,7 @@ class Summaries:
     """By row of the grid."""
 
     proven: Mask
-    likely: Mask  # Set apart at the foot, or labelled in a column of numbers.
+    likely: Mask  # Set apart by a blank line, or labelled in a column of numbers.
     possible: Mask  # At either end, with nothing but a label to show for it.
 
 
@@ -60,10 +60,11 @@ def find_summaries(grid: CellGrid, shape: Shape, rows: Mask) -> Summaries:
         elif at_foot and re.fullmatch(MEAN, label):
             counts = np.isfinite(numbers[data]).sum(axis=0).clip(1)
             proven[row] = _agree(own, np.nansum(numbers[data], axis=0) / counts, False)
-        set_apart |= at_foot and (proven[row] or not shape.n_filled[row - 1])
+        is_name, after_blank = re.fullmatch(A_NAME, label), not shape.n_filled[row - 1]
+        set_apart |= at_foot and (proven[row] or after_blank)
         among_numbers = shape.kinds[shape.leftmost] >= Kind.NUMBER and shape.n_words[row] > 0
-        likely[row] = set_apart or among_numbers
-        possible[row] = at_an_end and not re.fullmatch(A_NAME, label)
+        likely[row] = set_apart or among_numbers or (after_blank and row > data[0] and not is_name)
+        possible[row] = at_an_end and not is_name
     return Summaries(proven, likely & ~proven, possible & ~likely & ~proven)
 
 

@@ -30,6 +30,7 @@ NAMED = "Bo,1,2 / Cy,2,5 / Di,4,7 / Ed,5,8 / Fay,6,13 / Gus,7,11 / Hal,8,15 / Id
     ("text", "lines"),
     [
         ("group,y / control, / control,50 / treated,56 / control,52 / treated,58", [2]),
+        ("name,y / ,away / " + " / ".join(f"{c},{ord(c)}" for c in "ABCDEFGHIJ"), [2]),
         ("sex,y / M, / F,50 / M,56 / F,52", [2]),
         (f"name,x,y / Afghanistan,, / Albania,, / {NAMED}", [2, 3]),
         (f"name,x,y / Abe,absent,absent / {NAMED}", [2]),
@@ -75,6 +76,7 @@ def test_a_clean_table_is_read_whole_and_raises_no_doubt(text):
         (f"name,x,y / ....Total,99.5,250 / {NAMED}", 10, 9),
         (f"name,x,y / {NAMED} / Total,3,4", 10, 9),
         (f"name,x,y / Points Possible,20,25 / {NAMED}", 10, 9),
+        (f"name,x,y / {NAMED} /  / Mean,5.9,11.3 / r,0.97,", 10, 11),
         (f"name,x,y / Max score,20,25 / {NAMED}", 10, 9),
         (f"name,x,y / {NAMED} /  / ,5.9,11.3", 10, 9),
         (f"name,x,y / {NAMED} / Median,6,11", 10, 9),

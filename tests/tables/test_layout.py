@@ -72,6 +72,7 @@ FORMS_OF_NAMED = {
     "subtotals": "name,x,y\nAnn Lee,1,2.5\nBo,2,3.5\nEast Total,3,6\nCy,4,7\nWest Total,4,7\n"
     "Grand Total,7,13\n",
     "a footnote": f"name,x,y\n{NAMED_ROWS}Source: the lab,,\n",
+    "notes": f"name,x,y\n{NAMED_ROWS}\nNotes,,\nWe used a ruler,,\n",
     "a footnote with a comma": f"name,x,y\n{NAMED_ROWS}\nSource: the lab, 2024\n",
 }
 
@@ -102,6 +103,7 @@ def test_labelled_rows_come_out_the_same(form):
         ("Operator:,Ann\nRate:,100\n\n,mass\nAl,5\nBo,7\nCy,2\n", ["column 1", "mass"]),
         (f"Sample,steel\n\n,y\n{ROWS}", ["column 1", "y"]),
         ("Length,Time,\n,first,second\n1,2,3\n2,4,7\n3,5,9\n", ["Length", "Time first", "second"]),
+        (f"Mass:,y\n{ROWS}", ["Mass:", "y"]),
         (f"m,s\n{ROWS}", ["m", "s"]),
         (f"# of rooms,y\n{ROWS}", ["# of rooms", "y"]),
         (f"2019 sales,2020 sales\n{ROWS}", ["2019 sales", "2020 sales"]),
@@ -280,6 +282,7 @@ def test_a_first_row_like_the_others_is_data(text):
         (",16.5,17\n1,5,2\n2,7,3\n3,1,7\n", "header_rows"),
         ("Released,2024-01-17\n2010,3.3\n2011,4.5\n2012,2.8\n", "header_rows"),
         ("at,temp\n2024-03-14,19,5\n2024-03-15,20,5\n2024-03-16,18,5\n", "row_names"),
+        ("Ann,absent\nBo,3\nCy,5\nDi,9\n", "header_rows"),
         ("Ann,2000\nBo,3500\nCy,4100\nDi,2800\n", "header_rows"),
         ("x,1,2,3,4,5\ny,2.1,3.9,6.2,8.1,9.9\n", "header_rows"),
         ("name,x,y\n" + NAMED_ROWS + "Overall,3,5\n", "last_line"),
