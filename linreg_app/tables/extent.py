@@ -86,5 +86,5 @@ def about_names(
 def _lies_sideways(frame: pd.DataFrame, header: Header) -> bool:
     """A few long rows, each a label and then numbers, with no words to name the columns."""
     has_words = any(name[:1].isalpha() for name in header.names[1:])
-    is_text = (frame.dtypes == "str").tolist()
-    return not has_words and is_text[0] and sum(is_text) == 1 and len(is_text) > 2 * len(frame) + 1
+    texts = np.flatnonzero(frame.dtypes == "str").tolist()
+    return not has_words and texts == [0] and frame.shape[1] > 2 * len(frame) + 1

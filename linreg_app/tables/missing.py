@@ -50,15 +50,15 @@ def _is_code(code: float, n_times: int, others: Vector) -> bool | None:
     is_far = max(low - code, code - high) > high - low and (times_larger > 5 or len(others) >= 10)
     if not (is_far or only_negative):
         return None
-    is_price = code > 0 and spelled(code).endswith(".99") and code < 999
-    return (times_larger > 10 and not is_price) or is_long or (only_negative and n_times > 1)
+    is_huge = times_larger > 10 and code != 99.99  # Which is likelier a price.
+    return is_huge or is_long or (only_negative and n_times > 1)
 
 
 def missing_labels(signs: pa.Array, labels: pa.Array) -> list[str]:
     """Which `signs` are gaps. NA among EU and AS is a label, and so is - beside +."""
     real = matches(signs, REAL_WORDS) & ~matches(signs, "NaN|nan|NaT")
     for family in "[A-Z]{2}", "[A-Z][a-z]?":
-        if len(labels) and matches(labels, family).mean() > 0.8:
+        if matches(labels, family).sum() > 0.8 * len(labels):
             real |= matches(signs, family)
     if matches(labels, r"\++").any() or not len(labels):
         real |= matches(signs, r"[-+*]+")

@@ -45,7 +45,7 @@ _NOT_OF_A_NUMBER = bytes(set(range(256)) - set(b"0123456789.,+-(eED\n"))
 def decimal_mark(cells: pa.Array, kinds: Kinds) -> str:
     """The mark if the numbers tell it, "?" if they allow both, and "" if they have neither."""
     text, is_number = characters(cells), (kinds == Kind.NUMBER) | (kinds == Kind.MEASURE)
-    if not (is_number.any() and (b"." in text or b"," in text)):
+    if b"." not in text and b"," not in text:
         return ""
     rows = np.flatnonzero(is_number)
     for some in rows[:: 1 + len(rows) // SAMPLE_CELLS], rows:
@@ -77,7 +77,7 @@ def are_multiples(cells: pa.Array, plain: Vector) -> tuple[bool, bool] | None:
     adorned = cells.filter(np.isnan(plain))
     lettered = adorned.filter(matches(adorned, r".*\d ?[A-Zk]"))
     short = lettered.filter(matches(lettered, f".*[{''.join(_EXPONENTS)}]"))
-    if not len(short) or 10 * len(short) < 9 * len(lettered):  # Beside 7A, 7B is a label.
+    if len(short) <= 0.9 * len(lettered):  # Beside 7A, 7B is a label.
         return None
     letters = pc.ascii_upper(pc.utf8_slice_codeunits(short, -1)).unique()
     if len(letters) > 1 or _occurs(short, patterns.CURRENCY):

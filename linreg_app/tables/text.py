@@ -86,7 +86,7 @@ def _sample(text: bytes) -> pa.Array:
 def _fields(line: str, separator: str) -> list[str]:
     if separator == " ":
         line = line.replace("\t", " ").strip()
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True)) or [""]
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
 def _separator(sample: pa.Array) -> str:
