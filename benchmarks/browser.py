@@ -1,28 +1,31 @@
 """What a student waits for in Chromium, beside Streamlit's floor and a tutorial-style page.
 
-python -m benchmarks.browser [keys] [draws] [playback] [start]
+python -m benchmarks.browser [drag] [keys] [playback] [start]
 """
 
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import cycle, islice
+from math import cos, sin
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 from playwright.sync_api import Browser, Page
 
 from benchmarks.timing import print_table
 from tests.browser.driver import ROOT, Student, launch_chromium, serve
 
 BASELINES = Path(__file__).parent / "baselines"
-PRESSES = 30
-SLIDERS = {
-    "fit": "Weight",
-    "descent": "Learning rate",
-    "overfitting": "Number of features",
-    "lasso": "Lasso alpha",
-}
+PRESSES = 20
+MOVES = 120
+# The first slider of each is moved, unless another control is named.
+LINKS = ("fit", "descent", "overfitting", "lasso", "variance")
+HEAVY_LINKS = ("descent?data=bikeshare&epochs=100000", "lasso?draws=1", "variance?view=samples")
+CHIPS = ("bikeshare", "model?data=bikeshare")
+POINTS = {"fit": "the line", "fit?view=points": "a point", "descent": "the start"}
 
 # From the key going down until every watched element has changed and the next frame is painted.
 # A frame in which fewer charts have anything drawn than before counts as blank.
@@ -49,6 +52,18 @@ STOPWATCH = """(selector) => {
   }, { once: true, capture: true }));
 }"""
 
+# Counts the painted frames that show a newer answer than the frame before.
+ANSWER_COUNTER = """() => {
+  const stage = document.querySelector(".stage");
+  const times = (window.answerTimes = []);
+  let shown = stage.dataset.answers;
+  const frame = (now) => {
+    if (shown !== (shown = stage.dataset.answers)) times.push(now);
+    requestAnimationFrame(frame);
+  };
+  requestAnimationFrame(frame);
+}"""
+
 FRAME_RATE = """() => new Promise((resolve) => {
   let frames = 0;
   const start = performance.now();
@@ -58,75 +73,105 @@ FRAME_RATE = """() => new Promise((resolve) => {
 })"""
 
 
-def press_keys(
-    browser: Browser, url: str, role: str, name: str, key: str, watched: str, presses: int = PRESSES
-) -> tuple[float, int, float]:
-    """The median milliseconds to repaint, all blank frames, and the most KB sent for a change."""
-    page, received = browser.new_page(viewport={"width": 1280, "height": 720}), []
-    page.on("websocket", lambda socket: socket.on("framereceived", received.append))
+def opened(browser: Browser, url: str, watched: str = ".stage") -> Page:
+    """With reduced motion, or the descent would be playing."""
+    page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
     page.goto(url)
     page.locator(watched).last.wait_for()
-    page.wait_for_timeout(2500)
-    page.get_by_role(role, name=name).focus()  # type: ignore[arg-type]
-    laps, sizes = [], []
-    for _ in range(presses):
-        received.clear()
+    page.wait_for_timeout(2000)
+    return page
+
+
+def press_keys(browser: Browser, url: str, watched: str = ".stage") -> tuple[float, int]:
+    """The median milliseconds to repaint, and all blank frames."""
+    page, laps = opened(browser, url, watched), []
+    chip = page.locator(".stage .chips").get_by_role("button", name="wind", exact=True)
+    control, keys = page.get_by_role("slider"), ["ArrowLeft"] * 2 + ["ArrowRight"] * 2
+    if watched == ".stage":
+        control = page.locator(".stage").get_by_role("slider")
+    if chip.count():
+        control, keys = chip, ["Space"]
+    elif control.first.input_value() in ("0", "1"):
+        keys.reverse()
+    control.first.focus()
+    for key in islice(cycle(keys), PRESSES):
         page.evaluate(STOPWATCH, watched)
         page.keyboard.press(key)
         laps.append(page.evaluate("window.lap"))
-        page.wait_for_timeout(250)
-        sizes.append(sum(map(len, received)))
+        page.wait_for_timeout(150)
     page.close()
-    return median(lap for lap, _ in laps), sum(blank for _, blank in laps), max(sizes) / 1000
+    return median(lap for lap, _ in laps), sum(blank for _, blank in laps)
+
+
+def floor_ms(browser: Browser, urls: dict[str, str]) -> float:
+    return press_keys(browser, urls["floor"], "[data-testid=stText]")[0]
 
 
 def keys(browser: Browser, urls: dict[str, str]) -> None:
-    rate = ("slider", "Learning rate", "ArrowLeft")
-    floor = press_keys(browser, urls["floor"], *rate, "[data-testid=stText]")
-    tutorial = press_keys(browser, urls["tutorial"], *rate, ".js-plotly-plot")
+    floor = floor_ms(browser, urls)
+    tutorial = press_keys(browser, urls["tutorial"], ".js-plotly-plot")
 
-    def measured() -> Iterator[tuple[str, tuple[float, int, float]]]:
-        yield "Floor", floor
-        yield "Tutorial page", tutorial
-        for page, label in SLIDERS.items():
-            url = f"{urls['app']}/{page}"
-            yield page, press_keys(browser, url, "slider", label, "ArrowLeft", ".stage")
-        url = f"{urls['app']}/bikeshare"
-        yield "bikeshare", press_keys(browser, url, "button", "wind", "Space", ".stage")
-        for settings in ("view=contours", "data=bikeshare&view=contours&epochs=100000"):
-            url = f"{urls['app']}/descent?{settings}"
-            yield f"descent?{settings}", press_keys(browser, url, *rate, ".stage")
+    def row(name: str, ms: float, blanks: int) -> list[object]:
+        return [name, f"{ms:.0f}", f"{tutorial[0] / ms:.1f}×", f"{ms / floor:.2f}", blanks]
 
-    header = ["Key press to repaint", "ms", "Faster than tutorial", "× floor", "Blank frames", "KB"]
-    print_table(
-        header,
-        (
-            [
-                name,
-                f"{ms:.0f}",
-                f"{tutorial[0] / ms:.1f}×",
-                f"{ms / floor[0]:.1f}",
-                gaps,
-                f"{kb:.0f}",
-            ]
-            for name, (ms, gaps, kb) in measured()
-        ),
-    )
+    def rows() -> Iterator[list[object]]:
+        yield row("Floor", floor, 0)
+        yield row("Tutorial page", *tutorial)
+        for link in (*LINKS, *CHIPS, *HEAVY_LINKS):
+            yield row(link, *press_keys(browser, f"{urls['app']}/{link}"))
+
+    header = ["Key press to repaint", "ms", "Faster than tutorial", "× floor", "Blank frames"]
+    print_table(header, rows())
 
 
-def draws(browser: Browser, urls: dict[str, str]) -> None:
-    def measured() -> Iterator[list[str]]:
-        for alpha in (0.013, 0.0013, 0.00013):
-            url = f"{urls['app']}/lasso?draws=1&alpha={alpha}"
-            ms, _, _ = press_keys(browser, url, "slider", "Lasso alpha", "ArrowLeft", ".stage", 5)
-            yield [f"near {alpha * 10 / 13:.1g}", f"{ms:.0f}"]
+def along_slider(page: Page) -> list[tuple[float, float]]:
+    """To and fro, far enough in each move to reach another stop."""
+    slider = page.locator(".stage").get_by_role("slider").first
+    box, n_steps = slider.bounding_box(), min(int(slider.get_attribute("max")), 50)
+    places = [
+        (box["x"] + 8 + (box["width"] - 16) * step / n_steps, box["y"] + box["height"] / 2)
+        for step in range(n_steps + 1)
+    ]
+    return places + places[-2:0:-1]
 
-    print_table(["30 draws at a new alpha", "ms"], measured())
+
+def around_handle(page: Page) -> list[tuple[float, float]]:
+    """A circle that starts on the first ringed handle."""
+    box = page.locator(".stage .ring").first.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    return [(x + 30 * (1 - cos(turn / 8)), y - 30 * sin(turn / 8)) for turn in range(50)]
+
+
+def between_answers(page: Page, places: list[tuple[float, float]]) -> tuple[float, float]:
+    """The mean and p95 in milliseconds. Chromium takes one move of the mouse in each frame."""
+    page.mouse.move(*places[0])
+    page.mouse.down()
+    page.evaluate(ANSWER_COUNTER)
+    for x, y in islice(cycle(places), 1, MOVES):
+        page.mouse.move(x, y)
+    gaps = np.diff(page.evaluate("window.answerTimes"))
+    page.close()
+    return gaps.mean(), np.percentile(gaps, 95)
+
+
+def drag(browser: Browser, urls: dict[str, str]) -> None:
+    floor = floor_ms(browser, urls)
+    drags = [(link, link, along_slider) for link in (*LINKS, *HEAVY_LINKS)]
+    drags += [(f"{link}: {what}", link, around_handle) for link, what in POINTS.items()]
+
+    def rows() -> Iterator[list[str]]:
+        yield ["Floor's repaint", f"{floor:.0f}", "", "1.00"]
+        for name, link, route in drags:
+            page = opened(browser, f"{urls['app']}/{link}")
+            mean, p95 = between_answers(page, route(page))
+            yield [name, f"{mean:.0f}", f"{p95:.0f}", f"{mean / floor:.2f}"]
+
+    print_table(["Time between answers in a drag", "Mean, ms", "p95", "× floor"], rows())
 
 
 def playback(browser: Browser, urls: dict[str, str]) -> None:
     def frame_rate(settings: str) -> float:
-        student = Student(browser, urls["app"]).open(f"descent?epochs=100000&{settings}")
+        student = Student(browser, urls["app"]).open(f"descent?epochs=100000&step=0&{settings}")
         page: Page = student.page
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
         # At the top speed every screen frame is a new picture.
@@ -152,7 +197,7 @@ def start(browser: Browser, _: dict[str, str]) -> None:
         return taken
 
     pages = {"Tutorial page": (BASELINES / "tutorial.py", "")}
-    pages |= {name: (ROOT / "app.py", name) for name in (*SLIDERS, "bikeshare")}
+    pages |= {name: (ROOT / "app.py", name) for name in ("fit", "descent", "lasso", "model")}
     rounds = [{name: seconds(*page) for name, page in pages.items()} for _ in range(3)]
     times = {name: median(each[name] for each in rounds) for name in pages}
     rows = ([name, f"{s:.2f}", f"{times['Tutorial page'] / s:.2f}×"] for name, s in times.items())
@@ -160,7 +205,7 @@ def start(browser: Browser, _: dict[str, str]) -> None:
 
 
 def main() -> None:
-    benchmarks = {each.__name__: each for each in (keys, draws, playback, start)}
+    benchmarks = {each.__name__: each for each in (drag, keys, playback, start)}
     with ExitStack() as stack:
         servers = {
             "app": serve(),

@@ -7,26 +7,28 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from playwright.sync_api import Browser, expect
 
+from benchmarks.classroom.students import LESSONS as PAGES
 from benchmarks.timing import print_table
+from linreg_app.lessons import all_lessons
 from tests.browser.driver import Student, launch_chromium, serve
 
-LESSONS = ("Fit a line", "Gradient descent", "Overfitting", "Lasso")
+LESSONS = [all_lessons()[name].title for name in PAGES if name != "bikeshare"]
 LINKS = {
     "Defaults": "",
     "CO₂, all years": "?data=co2&years=1958_2020",
     "Bikeshare": "?data=bikeshare",
-    "Synthetic, 150 × 200": "?data=synthetic&rows=150&features=200",
     "Synthetic, 500 × 200": "?data=synthetic&rows=500&features=200",
 }
 UPLOADS = ((200, 3), (100_000, 20), (1_000_000, 1), (3_000, 500))
 # These have benchmarks of their own, or change the data under the rest.
-LEFT_OUT = ("30 draws", "More features", "New draw")
+LEFT_OUT = ("30 draws", "More features", "New draw", "Show where")
 
 # From the gesture until its answer has been drawn and painted.
 STOPWATCH = """() => { window.lap = new Promise((resolve) => {
@@ -59,21 +61,28 @@ def milliseconds(student: Student, gesture: Callable[[], object]) -> float:
 
 
 def use_everything(student: Student) -> tuple[dict[str, float], dict[str, float]]:
-    """The times of the sliders, and of the buttons and tabs."""
+    """The times of the sliders, and of the buttons, chips and tabs."""
     page, sliders, others = student.page, {}, {}
-    for tab in page.locator(".stage .tabs button").all_inner_texts():
+    tabs = page.locator(".stage .tabs button").all_inner_texts()
+    for tab in [*tabs[1:], *tabs[:1]]:
         others[tab] = milliseconds(student, partial(student.view, tab))
-        if tab.startswith("Compare"):
-            continue
-        for label in page.locator(".stage .slider span").all_inner_texts():
-            sliders[f"{label}, in {tab}"] = milliseconds(
-                student, partial(student.nudge, label, "ArrowLeft")
-            )
-    student.view(page.locator(".stage .tabs button").first.inner_text())
-    for label in page.locator(".stage .buttons [aria-disabled=false]").all_inner_texts():
-        if not label.startswith(LEFT_OUT):
+        for slider in page.locator(".stage .slider [type=range]").all():
+            key = "ArrowRight" if slider.input_value() == "0" else "ArrowLeft"
+            label = f"{slider.get_attribute('aria-label')}, in {tab}"
+            sliders[label] = milliseconds(student, partial(slider.press, key))
+    buttons = page.locator(".stage .controls > .buttons [aria-disabled=false]")
+    for label in buttons.all_inner_texts():
+        # An earlier press may have taken it away.
+        if not label.startswith(LEFT_OUT) and label in buttons.all_inner_texts():
             others[label] = milliseconds(student, partial(student.press, label))
+    if (chips := page.locator(".stage .chips [aria-pressed]")).count() > 1:
+        for state in "off", "on":
+            others[f"A chip {state}"] = milliseconds(student, chips.first.click)
     return sliders, others
+
+
+def slowest(times: dict[str, float]) -> str:
+    return "{1:,.0f} ({0})".format(*max(times.items(), key=itemgetter(1))) if times else ""
 
 
 def visit(student: Student, name: str) -> Iterator[list[str]]:
@@ -81,36 +90,30 @@ def visit(student: Student, name: str) -> Iterator[list[str]]:
         started = time.perf_counter()
         student.go_to(lesson)
         opening = time.perf_counter() - started
-        sliders, others = use_everything(student)
-        peer = others.pop("Compare with scikit-learn")
-        slowest = max(others, key=lambda label: others[label])
-        cells = [
-            f"{max(sliders.values()):.0f}",
-            f"{others[slowest]:.0f} ({slowest})",
-            f"{peer:.0f}",
-        ]
-        yield [name, lesson, f"{1000 * opening:.0f}", *cells]
+        yield [name, lesson, f"{1000 * opening:,.0f}", *map(slowest, use_everything(student))]
     student.page.close()
 
 
 def measured(browser: Browser, url: str, wanted: str, file: Path) -> Iterator[list[str]]:
     for name, link in LINKS.items():
         if wanted in name:
-            yield from visit(Student(browser, url).open(f"bikeshare{link}"), name)
+            yield from visit(
+                Student(browser, url, reduced_motion="reduce").open(f"bikeshare{link}"), name
+            )
     for n_rows, n_features in UPLOADS:
         if wanted in (name := f"Upload, {n_rows:,} × {n_features}"):
-            student = Student(browser, url).open("data")
+            student = Student(browser, url, reduced_motion="reduce").open("data")
             student.page.set_default_timeout(120_000)
             save_table(file, n_rows, n_features)
             started = time.perf_counter()
             student.page.locator("input[type=file]").set_input_files(file)
             expect(student.page.get_by_role("button", name="Next")).to_be_visible()
-            yield [name, "Your data", f"{1000 * (time.perf_counter() - started):.0f}", "", "", ""]
+            yield [name, "Your data", f"{1000 * (time.perf_counter() - started):.0f}", "", ""]
             yield from visit(student.settle(), name)
 
 
 def main() -> None:
-    header = ["Data", "Page", "Open, ms", "Slowest slider", "Slowest other", "scikit-learn tab"]
+    header = ["Data", "Page", "Open, ms", "Slowest slider", "Slowest other"]
     with serve() as server, launch_chromium() as browser, TemporaryDirectory() as folder:
         wanted, file = " ".join(sys.argv[1:]), Path(folder, "table.csv")
         print_table(header, measured(browser, server.url, wanted, file))

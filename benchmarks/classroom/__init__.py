@@ -1,1 +1,1 @@
-"""A whole class on one server, played over Streamlit's own websocket."""
+"""A whole class on one server, played over the websockets that browsers use."""

@@ -1,4 +1,4 @@
-"""python -m benchmarks.classroom [scenario ...] [--seconds 60]"""
+"""python -m benchmarks.classroom [scenario ...] [--seconds 20]"""
 
 import argparse
 import asyncio
@@ -6,9 +6,19 @@ from collections.abc import Iterator, Sequence
 
 import psutil
 
-from benchmarks.classroom.scenarios import SCENARIOS, Rows
+from benchmarks.classroom import lessons, projector, uploads
+from benchmarks.classroom.server import Rows
 from benchmarks.timing import print_table
 from linreg_app.server.tuning import allow_more_open_files
+
+SCENARIOS = {
+    scenario.__name__: scenario
+    for scenario in (
+        *(lessons.cost, lessons.lesson, lessons.join, lessons.drag, lessons.dearest),
+        *(lessons.capacity, projector.question, projector.lines),
+        *(uploads.upload, uploads.together, uploads.tour, uploads.changes, uploads.memory),
+    )
+}
 
 
 async def next_row(rows: Rows) -> tuple[str, ...] | None:
@@ -25,7 +35,7 @@ def measure(names: Sequence[str], seconds: float) -> Iterator[tuple[str, ...]]:
 
 parser = argparse.ArgumentParser(description="Play a class against a server on this machine.")
 parser.add_argument("scenarios", nargs="*", help=f"some of: {', '.join(SCENARIOS)}")
-parser.add_argument("--seconds", type=float, default=60, help="the length of a lesson")
+parser.add_argument("--seconds", type=float, default=20, help="the length of a lesson")
 options = parser.parse_args()
 if unknown := set(options.scenarios) - set(SCENARIOS):
     parser.error(f"there is no scenario {', '.join(unknown)}")

@@ -12,7 +12,9 @@ from websockets.exceptions import WebSocketException
 
 from benchmarks.classroom.tab import PageError, Tab
 
-LESSONS = ("fit", "descent", "overfitting", "lasso", "bikeshare")
+LESSONS = ("fit", "descent", "overfitting", "lasso", "variance", "bikeshare", "model")
+WITH_SLIDERS = LESSONS[:5]
+CLASS_SIZE = 200
 SECONDS_BETWEEN_CHANGES = 3
 FRAME_SECONDS = 1 / 60
 
@@ -48,34 +50,39 @@ class Waits:
 class Student:
     """`page` is a lesson, or "tutorial" for the tutorial-style page."""
 
-    def __init__(self, url: str, page: str, number: int) -> None:
-        self.tab, self.page, self.random = Tab(url), page, Random(number)
-        # There are only 99 counts of features. On a draw of their own, each is still unseen.
-        links = {"fit": "", "tutorial": "", "overfitting": f"overfitting?seed={number}"}
+    def __init__(self, url: str, page: str, number: int, by_socket: bool = True) -> None:
+        self.tab, self.page, self.random = Tab(url, by_socket), page, Random(number)
+        # These sliders have few stops. On a draw of the student's own, each is still unseen.
+        links = {name: f"{name}?seed={number}" for name in ("overfitting", "variance")}
+        links |= {"fit": "", "tutorial": "", "model": "model?data=bikeshare"}
         self.link = links.get(page, page)
-        self._counts = self.random.sample(range(1, 99), 98)
 
     async def change_a_control(self) -> None:
         uniform = self.random.uniform
         match self.page:
             case "fit":
-                await self._type("Weight", uniform(0, 4))
+                await self.type(uniform(0, 4))
             case "descent":
-                await self._type("Learning rate", uniform(0.0001, 0.029))
+                await self.type(uniform(0.0001, 0.029))
             case "tutorial":
                 await self.tab.move_slider(uniform(0.0001, 0.029))
-            case "overfitting":
-                self._counts.append(self._counts.pop(0))
-                await self._type("Number of features", self._counts[-1])
+            case "overfitting" | "variance":
+                slider = self.tab.stage["sliders"][0]
+                others = [at for at in range(slider["last"] + 1) if at != slider["position"]]
+                await self.type(1 + self.random.choice(others))
             case "lasso":
-                await self._type("Lasso alpha", 10 ** uniform(-4, -1))
-            case "bikeshare":
-                # Its only controls are switches, so a few choices of features do come up twice.
-                switches = [each for each in self.tab.stage["buttons"] if not each["disabled"]]
-                await self.tab.gesture(kind="press", target=self.random.choice(switches)["label"])
+                await self.type(10 ** uniform(-4, -1))
+            case "bikeshare" | "model":
+                # Their controls are switches, so some choices of features do come up twice.
+                switch = {"action": "switch", "column": self.random.randint(2, 8), "value": ""}
+                await self.tab.gesture(kind="chip", target="chips", **switch)
 
-    async def _type(self, label: str, value: float) -> None:
-        await self.tab.gesture(kind="type", target=label, text=f"{value:.8g}")
+    async def type(self, value: float) -> None:
+        """Into the page's first slider."""
+        label, text = self.tab.stage["sliders"][0]["label"], f"{value:.8g}"
+        await self.tab.gesture(kind="type", target=label, text=text)
+        if float(self.tab.stage["sliders"][0]["text"]) != float(text):
+            raise PageError(f"{label} did not take {text}")
 
     async def work(self, waits: Waits, going_on: Callable[[], bool]) -> None:
         """A wait counts from when the change was due, so a slow server cannot thin out its load."""
@@ -100,13 +107,25 @@ class Student:
             await asyncio.sleep(now + FRAME_SECONDS - perf_counter())
 
 
+Activity = Callable[[Student, Waits, Callable[[], bool]], Awaitable[None]]
+
+
 @asynccontextmanager
-async def seated(url: str, pages: Sequence[str], size: int) -> AsyncIterator[list[Student]]:
-    """A class that has its pages open, spread evenly over them."""
-    students = [Student(url, pages[number % len(pages)], number) for number in range(size)]
+async def seated(
+    url: str,
+    pages: Sequence[str],
+    size: int,
+    link: str = "",
+    by_socket: bool = True,
+    first: int = 0,
+) -> AsyncIterator[list[Student]]:
+    """A class spread evenly over these pages. In a `link` for all, {n} is a student's number."""
+    students = [
+        Student(url, pages[n % len(pages)], n, by_socket) for n in range(first, first + size)
+    ]
     try:
-        for student in students:
-            await student.tab.open(student.link)
+        for n, student in enumerate(students):
+            await student.tab.open(link.format(n=n) or student.link)
         yield students
     finally:
         await asyncio.gather(*(student.tab.close() for student in students))
@@ -114,7 +133,7 @@ async def seated(url: str, pages: Sequence[str], size: int) -> AsyncIterator[lis
 
 async def everyone(
     students: Sequence[Student],
-    activity: Callable[[Student, Waits, Callable[[], bool]], Awaitable[None]],
+    activity: Activity,
     seconds: float,
     unless: Callable[[], bool] = bool,
 ) -> Waits:

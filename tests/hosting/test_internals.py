@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from benchmarks.classroom.scenarios import fit_upload
+from benchmarks.classroom.uploads import fit_upload
 from tests.browser.driver import ROOT, serve
 
 SCRIPT = Path(__file__).with_name("hiding.py")
