@@ -1,6 +1,9 @@
 // Draws linreg_app/stage/form.py.
 import { element, setText, sync } from "./dom.js";
 
+// In characters: about three lines on a phone.
+const LONG_EQUATION = 110;
+
 // A labelled box. `enter` hears of a change, and `update` never writes over what is being typed.
 export function textBox(label, enter, isList = false) {
   const root = element("label", "box");
@@ -60,6 +63,7 @@ export default function formView(outbox) {
     root,
     update(form) {
       setText(text, form.text);
+      text.classList.toggle("long", form.text.length > LONG_EQUATION);
       setText(warning, form.warning);
       const placed = form.boxes.map((box, at) => [...box, at]);
       sync(boxes, placed, ([label, , options], at) => `${at} ${label} ${options.length}`, boxView);

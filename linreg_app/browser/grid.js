@@ -74,6 +74,7 @@ export function gridView() {
     update(newest) {
       grid = newest;
       root.classList.toggle("narrow", grid.narrow);
+      root.classList.toggle("ends-in-words", grid.ends_in_words);
       root.ariaLabel = grid.title;
       if (drawn === (drawn = JSON.stringify(grid))) return;
       table.replaceChildren();

@@ -45,9 +45,9 @@ def co2(first: int = 2010, last: int = 2019, calendar_years: bool = False) -> Da
         name=f"CO₂ at Mauna Loa, {first} to {last}",
         target=Variable("CO₂ rise", months["co2"] - months["co2"][0], "ppm"),
         features=(
-            Variable("year", years.copy())
+            Variable("year", years.copy(), first_year=0)
             if calendar_years
-            else Variable(f"years since {first}", years - first),
+            else Variable(f"years since {first}", years - first, first_year=first),
         ),
         time=years,
         credit="Scripps CO₂ Program, Keeling et al. 2005 (release of 2020); CC BY 4.0",

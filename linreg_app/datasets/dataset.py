@@ -62,6 +62,8 @@ class Variable:
     unit: str = ""
     levels: tuple[str, ...] = ()
     clock: Clock | None = None
+    # If it counts calendar years, the one at whose start it is 0.
+    first_year: int | None = None
 
     @property
     def label(self) -> str:

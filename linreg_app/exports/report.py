@@ -128,4 +128,5 @@ def _table(grid: Grid) -> str:
     header = f"<thead><tr>{_tagged('th', grid.header)}</tr></thead>" if grid.header else ""
     table = f"<table>{_tagged('caption', [grid.title])}{header}<tbody>{rows}</tbody></table>"
     is_wide = max(map(len, grid.rows), default=0) > 3
-    return f'<div class="grid{" wide" * is_wide}">{table}</div>'
+    kinds = " wide" * is_wide + " ends-in-words" * grid.ends_in_words
+    return f'<div class="grid{kinds}">{table}</div>'

@@ -23,6 +23,8 @@ class Grid:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     narrow: bool = False
+    # The last column holds sentences, which are set to the left.
+    ends_in_words: bool = False
 
 
 @dataclass(frozen=True)

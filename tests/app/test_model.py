@@ -232,6 +232,37 @@ def test_a_planted_trouble_is_the_one_that_is_named(kind):
     assert named >= 18
 
 
+@pytest.mark.parametrize(
+    ("kind", "said"), [("curve", "a curve along b,"), ("fan", "as large where b is high.")]
+)
+def test_a_trouble_along_a_feature_of_no_weight_is_named_and_drawn(kind, said):
+    random = np.random.default_rng(3)
+    a, b, c = random.uniform(1, 5, (3, 200))
+    error = random.normal(size=200)
+    target = 9 * a + (error + (b - 3) ** 2 if kind == "curve" else error * b)
+    stage = open_link("model?view=checks", table(target, a=a, b=b, c=c))
+    assert stage.facts["finding"] == kind and said in stage.verdict.text
+    along, misses = trace(replace(charts(stage)[0], traces=charts(stage)[0].traces[:1]), "")
+    assert along == pytest.approx(b, abs=1e-4)
+    theirs = sm.OLS(target, sm.add_constant(np.c_[a, b, c])).fit()
+    assert misses == pytest.approx(theirs.resid, abs=1e-3)
+
+
+@pytest.mark.parametrize(("text", "year"), [("2030-07-02", 2030.5), ("2015-01", 2015.0397)])
+def test_the_years_of_co2_take_a_date(text, year):
+    (box,) = form(Modeller("model?view=predict").enter(0, text).stage).boxes
+    assert float(box.text) == pytest.approx(year - 2010)
+    with pytest.raises(ValueError, match="a date written like"):
+        box.enter("2030-13-01")
+
+
+def test_a_log_in_a_product_is_told_as_a_factor_in_the_data():
+    size, group = np.arange(1.0, 9), ["a", "b"] * 4
+    upload = table(size ** np.tile([1, 3], 4), size=size, group=group)
+    stage = open_link("model?view=weights&terms=log1_2_log1x2&transform=log", upload)
+    assert cells(stage)["ln size × group: b"][2] == "a further 2.01% higher for 1% more size, in b"
+
+
 def test_dates_are_typed_as_dates_and_levels_by_name():
     clock = Clock(datetime(2024, 1, 1), timedelta(days=1))
     day = Variable("day", np.arange(6.0), "days since 2024-01-01", clock=clock)
@@ -281,10 +312,9 @@ def test_each_verdict_is_true_of_a_random_upload(seed):
     if finding in of_row:
         assert said == pytest.approx([of_row[finding].argmax() + 1, of_row[finding].max()], 1e-2)
     if finding == "curve":
-        assert (
-            sm.OLS(target, np.c_[theirs.model.exog, theirs.fittedvalues**2]).fit().pvalues[-1]
-            < 0.01
-        )
+        named = [X[:, "abc".index(name)] for name in re.findall(r"along (.)", checks.verdict.text)]
+        along = named[0] if named else theirs.fittedvalues
+        assert sm.OLS(target, np.c_[theirs.model.exog, along**2]).fit().pvalues[-1] < 0.01
     if finding in ("influential", "curve", "fan"):
         assert weights.verdict.tone == predict.verdict.tone == "warning"
     elif weights.verdict.tone == "plain":

@@ -107,5 +107,14 @@ def test_the_keyboard_opens_and_closes_a_menu_and_a_refusal_says_why(student):
     expect(page.get_by_role("group", name="Use it as")).to_have_count(0)
     assert "needs one feature" in student.press("years since 2010").verdict
     act(student, "tab:Predict")
-    act(student, "type:years since 2010:soon")
-    assert student.verdict == "years since 2010 must be a number."
+    act(student, "type:years since 2010, or a date:soon")
+    assert student.verdict.startswith("years since 2010 must be a number, or a date")
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_long_equation_is_whole_and_leaves_the_chart_in_view(new_student, width):
+    page = new_student(viewport={"width": width, "height": 720}).open("model?data=bikeshare").page
+    equation = page.locator(".equation")
+    expect(equation).to_contain_text("holiday")
+    assert equation.evaluate("(text) => text.scrollHeight - text.clientHeight") <= 1
+    expect(page.locator(".figure").first).to_be_in_viewport(ratio=1)

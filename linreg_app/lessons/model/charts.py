@@ -1,11 +1,13 @@
 """The charts of the weights' intervals, and of the checks."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from linreg_app.lessons.model import chances, checks, words
 from linreg_app.lessons.model.results import Result
+from linreg_app.methods.with_errors import stated_errors
 from linreg_app.notation import number, shortened
 from linreg_app.stage.chart import (
     BLUE,
@@ -69,19 +71,43 @@ def intervals(result: Result) -> Chart:
 
 
 def against_predictions(result: Result) -> Chart:
+    chart = residuals.against_predictions(result.model)
+    predicted = result.problem.split.y_train - result.fit.residuals
+    if result.fit.has_stated_errors:
+        chart = replace(chart, **_misses_against(result, predicted))
+    return _marked(result, chart, predicted, None)
+
+
+def against_column(result: Result, at: int) -> Chart:
+    column, x = result.problem.columns[at], result.problem.split.X_train[:, at]
+    title = f"Residuals against {column.name}"
+    chart = Chart(title, f"{title}.", Axis.around(column.label, x), **_misses_against(result, x))
+    return _marked(result, chart, x, at)
+
+
+def _misses(result: Result) -> Vector:
     """With stated uncertainties, a residual is only large or small beside its own."""
-    chart, fit = residuals.against_predictions(result.model), result.fit
-    predicted, misses = result.problem.split.y_train - fit.residuals, fit.residuals
-    if (sigma := result.problem.dataset.uncertainty) is not None:
-        misses = misses / sigma[result.problem.train_rows]
-        rows, y = sample(len(misses)), Axis.around("residual ÷ uncertainty", misses, [-1, 1])
-        chart = replace(chart, y=y, traces=[_dots(predicted[rows], misses[rows])])
-    if result.findings and result.findings[0].kind == "curve":
-        x = np.linspace(predicted.min(), predicted.max(), 50)
-        seen, drawn = (np.c_[u, u**2] for u in map(chart.x.fraction, (predicted, x)))
+    sigma = stated_errors(result.problem)
+    return result.fit.residuals if sigma is None else result.fit.residuals / sigma
+
+
+def _misses_against(result: Result, x: Vector) -> dict[str, Any]:
+    misses, rows = _misses(result), sample(len(x))
+    y = Axis.around("actual − predicted", misses)
+    if result.fit.has_stated_errors:
+        y = Axis.around("residual ÷ uncertainty", misses, [-1, 1])
+    return {"y": y, "traces": [_dots(x[rows], misses[rows])]}
+
+
+def _marked(result: Result, chart: Chart, x: Vector, along: int | None) -> Chart:
+    """With the curve or the row that the checks blame."""
+    misses = _misses(result)
+    if any((first.kind, first.along) == ("curve", along) for first in result.findings[:1]):
+        places = np.linspace(x.min(), x.max(), 50)
+        seen, drawn = (np.c_[u, u**2] for u in map(chart.x.fraction, (x, places)))
         bend = least_squares(seen, misses).predict(drawn)
-        chart = replace(chart, traces=[*chart.traces, line("Their curve", x, bend, RED)])
-    return _naming(result, chart, predicted, misses, _blamed(result))
+        chart = replace(chart, traces=[*chart.traces, line("Their curve", places, bend, RED)])
+    return _naming(result, chart, x, misses, _blamed(result))
 
 
 def in_time(result: Result, order: IntVector) -> Chart:

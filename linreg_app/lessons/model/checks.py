@@ -6,18 +6,20 @@ test finds something in a million rows, and half a dozen tests at 5% would cry w
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
+from linreg_app.datasets.terms import Level
 from linreg_app.lessons.model.chances import beyond_chi2, beyond_t
 from linreg_app.methods.with_errors import inference, stated_errors
-from linreg_core import Inference, IntVector, Vector, infer
+from linreg_app.stage.chart import sample
+from linreg_core import Inference, IntVector, Matrix, Vector, infer
 
 RARE = 0.01
-# Of the squared residuals, the share that a parabola in the predictions must account for.
+# Of the squared residuals, the share that a parabola must account for.
 LEAST_CURVE = 0.05
 LEAST_FAN, LEAST_AUTOCORRELATION, LEAST_VIF, LEAST_COOK = 1.5, 0.3, 10, 1
 # With fewer rows for each weight, one of them often reaches a Cook's distance of 1 by chance.
@@ -29,11 +31,15 @@ BLAME_A_ROW = ("influential", "lever", "outlier")
 
 @dataclass(frozen=True)
 class Finding:
-    """`size` is in the kind's own measure, and `at` is the training row or column to blame."""
+    """`size` is in the kind's own measure, and `at` is the training row or column to blame.
+
+    A curve or a fan runs `along` a column, or with None along the predictions.
+    """
 
     kind: str
     size: float
     at: int = 0
+    along: int | None = None
 
 
 def can_check(fit: Inference) -> bool:
@@ -47,14 +53,18 @@ def findings(problem: Problem, through_origin: bool) -> list[Finding]:
     if not can_check(fit):
         return []
     predicted = problem.split.y_train - fit.residuals
-    row, curve = _worst_row(fit), _curve(problem, fit, predicted, through_origin)
+    is_flat = np.ptp(predicted) <= 1e-9 * np.ptp(problem.split.y_train)
+    row = _worst_row(fit)
+    curve = None if is_flat else _curve(problem, fit, predicted, through_origin)
     first, last = [curve], [row]
     if row and row.kind == "influential":
         # The end of a curve looks influential, and one wild row looks like a bend.
         is_to_blame = not curve or fit.studentised[row.at] ** 2 / fit.df > curve.size
         first, last = [row, curve] if is_to_blame else [curve, row], []
-    found = [*first, _time(problem, fit), _fan(fit, predicted), _scatter(fit), _lever(fit), *last]
-    return [each for each in (*found, _overlap(problem, fit)) if each]
+    found = [*first, _time(problem, fit), _fan(fit, predicted), _scatter(fit)]
+    kinds = {each.kind for each in found if each}
+    found += [each for each in _along_columns(problem, through_origin) if each.kind not in kinds]
+    return [each for each in (*found, _lever(fit), *last, _overlap(problem, fit)) if each]
 
 
 def influence(fit: Inference) -> Vector:
@@ -84,20 +94,55 @@ def _worst_row(fit: Inference) -> Finding | None:
     return Finding("outlier", float(sizes[row]), row) if is_outlier(row) else None
 
 
+def _along_columns(problem: Problem, through_origin: bool) -> list[Finding]:
+    """The predictions hide a curve or a fan in a column whose weight is small.
+
+    A sample of rows picks the likeliest column for each, and all the rows test it. The pick had a
+    try for each column, so the pattern must be that many times as rare.
+    """
+    fit, X = inference(problem, through_origin), problem.split.X_train
+    rows = sample(len(X))
+    numeric = [
+        at
+        for at, column in enumerate(problem.columns)
+        if not any(isinstance(part, Level) for part in column.inputs)
+        and fit.determined[at + (not through_origin)]
+        and len(np.unique(X[rows, at])) > 2
+    ]
+    if not numeric or len(problem.columns) == 1:
+        return []
+    U, misses = _standardised(X[np.ix_(rows, numeric)]), np.nan_to_num(fit.studentised[rows])
+    # What is left of each square once its own straight line is taken out.
+    bends = _standardised(U**2 - U * np.mean(U**3, axis=0))
+    bent, wide = (
+        numeric[np.abs(pattern).argmax()] for pattern in (misses @ bends, np.abs(misses) @ U)
+    )
+    rare = RARE / len(numeric)
+    tested = [
+        (bent, _curve(problem, fit, X[:, bent], through_origin, rare)),
+        (wide, _fan(fit, X[:, wide], rare)),
+    ]
+    return [replace(found, along=at) for at, found in tested if found]
+
+
+def _standardised(X: Matrix) -> Matrix:
+    spread = X.std(axis=0)
+    scaled: Matrix = (X - X.mean(axis=0)) / np.where(spread > 0, spread, 1)
+    return scaled
+
+
 def _curve(
-    problem: Problem, fit: Inference, predicted: Vector, through_origin: bool
+    problem: Problem, fit: Inference, along: Vector, through_origin: bool, rare: float = RARE
 ) -> Finding | None:
-    """Ramsey's RESET: would the square of the predictions earn a place as one more feature?"""
-    if np.ptp(predicted) <= 1e-9 * np.ptp(problem.split.y_train):
-        return None
-    sigma, square = stated_errors(problem), ((predicted - predicted.mean()) / predicted.std()) ** 2
+    """Would its square earn a place as a feature? For the predictions, this is Ramsey's RESET."""
+    sigma, square = stated_errors(problem), _standardised(along) ** 2
     new_part = infer(problem.split.X_train, square, not through_origin, sigma).residuals
     if np.abs(new_part).max() < 1e-6:
         return None
     scale = 1 if sigma is None else sigma
     share = min(_cosine(new_part / scale, fit.residuals / scale) ** 2, 1 - 1e-15)
     t = math.sqrt(share / (1 - share) * (fit.df - 1))
-    is_found = share > LEAST_CURVE and beyond_t(t, fit.df - 1) < RARE
+    is_found = share > LEAST_CURVE and beyond_t(t, fit.df - 1) < rare
     return Finding("curve", share) if is_found else None
 
 
@@ -111,17 +156,17 @@ def _time(problem: Problem, fit: Inference) -> Finding | None:
     return Finding("time", r) if r > LEAST_AUTOCORRELATION and is_rare else None
 
 
-def _fan(fit: Inference, predicted: Vector) -> Finding | None:
-    """Levene's test between the lowest and highest thirds of the predictions."""
-    lower, upper = np.quantile(predicted, [1 / 3, 2 / 3])
+def _fan(fit: Inference, along: Vector, rare: float = RARE) -> Finding | None:
+    """Levene's test between its lowest and highest thirds."""
+    lower, upper = np.quantile(along, [1 / 3, 2 / 3])
     sizes, has_size = np.abs(fit.studentised), np.isfinite(fit.studentised)
-    low, high = sizes[has_size & (predicted <= lower)], sizes[has_size & (predicted >= upper)]
+    low, high = sizes[has_size & (along <= lower)], sizes[has_size & (along >= upper)]
     if lower == upper or min(len(low), len(high)) < 5:
         return None
     error = math.sqrt(low.var(ddof=1) / len(low) + high.var(ddof=1) / len(high)) + 1e-12
     chance = beyond_t((high.mean() - low.mean()) / error, min(len(low), len(high)) - 1)
     ratio = float((high.mean() + 1e-12) / (low.mean() + 1e-12))
-    return Finding("fan", ratio) if max(ratio, 1 / ratio) > LEAST_FAN and chance < RARE else None
+    return Finding("fan", ratio) if max(ratio, 1 / ratio) > LEAST_FAN and chance < rare else None
 
 
 def _scatter(fit: Inference) -> Finding | None:

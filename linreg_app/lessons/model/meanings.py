@@ -68,12 +68,18 @@ def meaning(result: Result, estimate: Estimate) -> str:
         where = (
             f"in {other.level}" if isinstance(other, Level) else f"for each unit of {other.name}"
         )
-        return f"a further {_change(result, weight)} {_step(result, amount)}, {where}"
-    step = f"than {column.reference}" if isinstance(column, Level) else _step(result, column)
-    if isinstance(column, Transformed) and column.transform is LOG:
+        return f"a further {_change_by_step(result, amount, weight)}, {where}"
+    if isinstance(column, Level):
+        return f"{_change(result, weight)} than {column.reference}{_condition(result, column)}"
+    return f"{_change_by_step(result, column, weight)}{_condition(result, column)}"
+
+
+def _change_by_step(result: Result, term: Term, weight: float) -> str:
+    """A step in a log is a factor in the data."""
+    if isinstance(term, Transformed) and term.transform is LOG:
         factor, step = (1.01, "for 1% more") if _is_log(result) else (2, "for twice the")
-        weight, step = weight * math.log(factor), f"{step} {column.base.name}"
-    return f"{_change(result, weight)} {step}{_condition(result, column)}"
+        return f"{_change(result, weight * math.log(factor))} {step} {term.base.name}"
+    return f"{_change(result, weight)} {_step(result, term)}"
 
 
 def why_undetermined(result: Result, estimate: Estimate) -> str:

@@ -1,8 +1,9 @@
 """The values that a student types, and what the model predicts for them."""
 
 import math
-from dataclasses import dataclass
-from datetime import datetime, time
+import re
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time
 
 import numpy as np
 
@@ -33,6 +34,8 @@ class Input:
 
     @property
     def label(self) -> str:
+        if self.variable.first_year is not None:
+            return f"{self.variable.label}, or a date"
         return self.variable.name if self.variable.clock else self.variable.label
 
     def allows(self, value: float) -> bool:
@@ -64,11 +67,22 @@ class Input:
                 moment = datetime.fromisoformat(text.strip()).replace(tzinfo=clock.start.tzinfo)
                 return (moment - clock.start) / clock.step
             allowed = ""
+            if (first_year := self.variable.first_year) is not None:
+                allowed = "a number, or a date written like 2030-06-15"
+                if re.fullmatch(r"\d{4}-\d\d(-\d\d)?", text := text.strip()):
+                    return round(_in_years(text) - first_year, 4)
             if self.allows(value := ANY_NUMBER.parse(as_python(text))):
                 return value
             raise ValueError("nearer to the data")
         except ValueError as error:
             raise ValueError(f"{self.variable.name} must be {allowed or error}.") from None
+
+
+def _in_years(text: str) -> float:
+    """The middle of that day, or for a month of its 15th."""
+    day = date.fromisoformat(f"{text}-15"[:10])
+    start, end = date(day.year, 1, 1), date(day.year, 12, 31)
+    return day.year + ((day - start).days + 0.5) / ((end - start).days + 1)
 
 
 @dataclass(frozen=True)
@@ -99,8 +113,8 @@ def inputs(problem: Problem) -> list[Input]:
             usual = float(np.quantile(values, 0.5, method="lower"))
             digits = 3 + int(math.log10(max(abs(low) / (high - low or math.inf), 1)))
             usual = usual if variable.clock else min(max(rounded(usual, digits), low), high)
-        # Only its name and clock are needed, and a cached result should not hold the values again.
-        about = Variable(variable.name, values[:0].copy(), variable.unit, clock=variable.clock)
+        # A cached result should not hold the values again.
+        about = replace(variable, values=values[:0].copy(), levels=())
         levels = dict(present.get(feature, {}))
         found.append(Input(numbers[feature.position], feature, about, levels, low, high, usual))
     return found

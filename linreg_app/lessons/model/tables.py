@@ -36,7 +36,7 @@ def in_words(result: Result, most: int = MOST_ROWS) -> Grid:
     ]
     title = "Weights" if result.problem.has_line else "Weights, each with the others held still"
     header = ["", "estimate\u00a0±\u00a0error", "p", f"The prediction of {target.name} is"]
-    return Grid(_titled(result, title, most), header, rows)
+    return Grid(_titled(result, title, most), header, rows, ends_in_words=True)
 
 
 def full(result: Result, most: int = MOST_ROWS) -> Grid:
@@ -72,6 +72,7 @@ def summary(result: Result, digits: int = 4) -> dict[str, str]:
         shown["residual spread"] = number(fit.residual_spread, digits)
         if fit.model_df:
             p = p_value(chances.beyond_f(fit.f, fit.model_df, fit.df))
+            p = p if p.startswith("<") else f"= {p}"
             shown[f"F({fit.model_df}, {fit.df})"] = f"{number(fit.f, digits)}, p {p}"
     if result.problem.has_line and np.ptp(split.X_train) and np.ptp(split.y_train):
         shown["correlation"] = _r2(np.corrcoef(split.X_train[:, 0], split.y_train)[0, 1], digits)

@@ -108,9 +108,14 @@ def _check_charts(result: Result) -> list[Chart]:
     if checks.can_check(result.fit):
         drawn += [charts.quantiles(result), charts.influence(result)]
     order = checks.time_order(result.problem)
-    if order is not None and any(each.kind == "time" for each in result.findings):
-        drawn.append(charts.in_time(result, order))
-        if result.findings[0].kind == "time":
+    for found in result.findings:
+        if found.along is not None:
+            drawn.append(charts.against_column(result, found.along))
+        elif found.kind == "time" and order is not None:
+            drawn.append(charts.in_time(result, order))
+        else:
+            continue
+        if found == result.findings[0]:
             drawn[0], drawn[-1] = drawn[-1], drawn[0]
     return drawn
 

@@ -62,9 +62,11 @@ def fit(result: Result) -> Verdict:
     if np.ptp(result.problem.split.y_train) == 0:
         return Verdict(f"{target.name} does not vary, so there is nothing to explain.", "warning")
     if result.fit.df == 0:
-        claim = "The fit means nothing: with this many weights it would pass through any rows."
+        worth = "Nothing tests the fit" if result.has_errors else "The fit means nothing"
+        claim = f"{worth}: with this many weights it would pass through any rows."
         return Verdict(claim, "warning", "Add rows, or switch features off.")
     miss = f"A typical row misses the fit by {number(math.sqrt(model.training_loss), 3)}"
+    miss += f" {target.unit}" if target.unit else ""
     miss = "The fit passes through every row" if result.fit.is_perfect else miss
     if not math.isnan(validation := model.validation_r2):
         scores = f"{score(model.training_r2)} in training and {score(validation)} in validation"
@@ -116,6 +118,7 @@ def between(low: float, high: float) -> tuple[str, str]:
 def finding(result: Result, found: Finding) -> str:
     size = number(found.size, 3)
     row = result.row_name(found.at) if found.kind in checks.BLAME_A_ROW else ""
+    along = "" if found.along is None else result.problem.columns[found.along].name
     match found.kind:
         case "influential":
             return f"One row pulls the fit: {row}, at a Cook's distance of {size}."
@@ -124,13 +127,15 @@ def finding(result: Result, found: Finding) -> str:
         case "outlier":
             return f"One row lies far from the fit: {row}, by {size} standard deviations."
         case "curve":
-            return "The residuals follow a curve, so the model has the wrong shape."
+            where = f" along {along}" if along else ""
+            return f"The residuals follow a curve{where}, so the model has the wrong shape."
         case "time":
             return f"The residuals follow each other in time, with a correlation of {size}."
         case "fan":
             ends = "high" if found.size > 1 else "low"
             times = number(max(found.size, 1 / found.size), 2)
-            return f"The residuals fan out: they are {times} times as large at the {ends} end."
+            where = f"where {along} is {ends}" if along else f"at the {ends} end"
+            return f"The residuals fan out: they are {times} times as large {where}."
         case "scatter":
             return f"The rows scatter {size} times as much as their uncertainties allow."
     name = result.problem.columns[found.at].name
