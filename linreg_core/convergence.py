@@ -1,4 +1,13 @@
-"""What became of a descent, judged by how far its predictions and weights are from the bottom."""
+"""What became of a descent, judged by how far its predictions and weights are from the bottom.
+
+    converged     they are within 1% of it, too little to see
+    crawling      they are still on their way
+    oscillating   they still overshoot it, from side to side
+    hovering      mini-batches keep them jittering about it
+    diverged      they move away without end
+
+W holds a set of weights in each row. The axes are those of the bowl in `surface.py`.
+"""
 
 import math
 from typing import Literal, TypeAlias
@@ -24,7 +33,7 @@ def judged_updates(last: int) -> list[int]:
 
 
 class Convergence:
-    """The ways to judge a descent from `start`. `is_unstable` is about full batches."""
+    """The ways to judge a descent from `start`. `is_unstable`: full batches would diverge."""
 
     def __init__(self, surface: LossSurface, start: Vector) -> None:
         self.surface, self.destination = surface, surface.destination(start)
@@ -58,7 +67,8 @@ class Convergence:
             return "converged"
         errors = self._errors(W)
         offset, jitter = lengths(errors.mean(axis=0)), lengths(errors.std(axis=0))
-        rises = np.count_nonzero(np.diff(lengths(errors)) > 0)
+        # A swing that keeps its size, but for rounding, is no progress either.
+        rises = np.count_nonzero(np.diff(lengths(errors)) > -1e-12 * jitter)
         if offset > 2 * jitter or rises < len(W) / 5:
             return "crawling"
         return "hovering" if lengths(errors).max() < self.scale else "oscillating"

@@ -106,6 +106,11 @@ def test_the_status_follows_the_rate(rate, epochs, settings, status):
     assert core.train(*plain_problem(seed=0), rate, epochs, **settings).status == status
 
 
+def test_mini_batches_that_go_round_in_a_circle_are_not_on_their_way():
+    # At this rate each row's update mirrors the weights, so they never come nearer.
+    assert core.train([[-1], [1]], [1, 3], 0.5, 100, batch_size=1).status == "oscillating"
+
+
 def test_mini_batches_converge_where_every_row_agrees():
     X, _ = plain_problem(seed=0)
     assert core.train(X, X @ [1, 2, 3, 4], 0.02, 200, batch_size=4).status == "converged"
