@@ -1,4 +1,9 @@
-"""Linear regression in plain numpy: least squares and its errors, descent, the Lasso and Ridge."""
+"""Linear regression in plain numpy: least squares and its errors, descent, the Lasso and Ridge.
+
+Read `model.py` and `textbook.py` first, and then `least_squares.py`. Each topic's file opens with
+its equation. Throughout, N counts the rows and p the features, (N, p) is an array's shape, and to
+centre a column is to subtract its mean. `numerics/` holds what keeps the answers quick and exact.
+"""
 
 from . import textbook
 from .arrays import IntVector, Matrix, Vector

@@ -5,7 +5,8 @@ is one pass through them all. Momentum steps along a running sum of the gradient
 Adam steps along their running mean, divided by their typical size. Both follow PyTorch.
 
 `train` runs the loop and keeps its history. With every row in the batch and no momentum, the loop's
-result has a closed form, and `descend` takes that shortcut to the same weights.
+result has a closed form, and `descend` takes that shortcut to the same weights: along an axis of
+the loss with curvature λ (see `surface.py`), t updates leave (1 - learning_rate · λ)ᵗ of the way.
 """
 
 import math
@@ -241,7 +242,7 @@ def descend(
 def _checked_start(
     surface: LossSurface, learning_rate: float, epochs: int, start: ArrayLike | None
 ) -> tuple[Vector, float]:
-    """The start and the rate. One above the cap gets nowhere either, and would only overflow."""
+    """The start and the rate. A huge rate is capped: it diverges at once, and would overflow."""
     check_not_negative(learning_rate, "learning_rate")
     check_count(epochs, "epochs", least=0)
     n_weights = len(surface.best_weights)

@@ -7,10 +7,12 @@ From sample to sample, the fitted weights then have the covariance s² (XᵀX)�
     leverage h of a row x                     x (XᵀX)⁻¹ xᵀ, the share of its own y in its ŷ
     studentised residual r                    (y - ŷ) / (s √(1 - h))
     Cook's distance                           r² h / (1 - h) / the number of weights
+    t of a weight                             the weight / its standard error
+    variance inflation factor (VIF)           1 / (1 - R² of a feature on the other features)
 
 With X = Q R from the fit, x (XᵀX)⁻¹ xᵀ is just ‖x R⁻¹‖². s is estimated from the residuals, as
-√(Σ (y - ŷ)² / df). If each row states its own uncertainty instead, the row is divided by it, and s
-is 1.
+√(Σ (y - ŷ)² / df), where the degrees of freedom df are N less the number of weights. If each row
+states its own uncertainty instead, the row is divided by it, and s is 1.
 """
 
 import math

@@ -8,7 +8,8 @@ if that reaches alpha, so at the minimum
 
 Start at an alpha so large that every weight is 0, and lower it. The first condition is a linear
 equation, so the weights move in straight lines until a feature joins or a weight returns to 0. Such
-an alpha is a knot. Going from knot to knot, which is called LARS, gives the exact fit at any alpha.
+an alpha is a knot. Going from knot to knot gives the exact fit at any alpha. The method is called
+least-angle regression (LARS), or a homotopy. ‖w‖₁ stands for Σ |wⱼ|.
 """
 
 import math
@@ -97,13 +98,14 @@ def find_knots(factor: RFactor, smallest_alpha: float) -> LassoKnots:
 def _follow_alpha(factor: RFactor, smallest_alpha: float) -> Steps[LassoKnots]:
     """Lower alpha from where the first weight moves. The last knot is at `smallest_alpha`."""
     alphas, weights = [_largest_correlation(factor)], [0 * factor.spread]
-    if (way := alphas[0] - smallest_alpha) > 0:
+    if (gap := alphas[0] - smallest_alpha) > 0:
         lasso = Homotopy(factor, factor.z[None, :], smallest_alpha)
-        lasso.admit(slice(None), extra_alpha=way)
+        # Every feature may join. Each knot then closes a share of the gap down to smallest_alpha.
+        lasso.admit(slice(None), extra_alpha=gap)
         end = min(max(smallest_alpha / alphas[0], FAINTEST_ALPHA), 1 - EPS)
         for share_left in lasso.knots():
-            way *= share_left
-            alphas.append(min(smallest_alpha + way, alphas[-1]))
+            gap *= share_left
+            alphas.append(min(smallest_alpha + gap, alphas[-1]))
             weights.append(lasso.weights())
             # Knots come about evenly in log alpha.
             yield math.log(max(alphas[-1] / alphas[0], end)) / math.log(end)
@@ -113,7 +115,8 @@ def _follow_alpha(factor: RFactor, smallest_alpha: float) -> Steps[LassoKnots]:
 def lasso_by_count(factor: RFactor, targets: Matrix, alpha: float) -> Steps[Matrix]:
     """The weights (p, p) with the first feature, the first two, and so on, each from the last.
 
-    `targets` holds one for each count, or one for them all.
+    A new feature starts with a penalty that just keeps its weight at 0, which then moves to alpha.
+    `targets` holds a z = Qᵀy for each count, or one for them all.
     """
     m, p = factor.R.shape
     if m < p and factor.spread.any():

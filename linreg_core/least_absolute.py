@@ -49,11 +49,11 @@ def least_absolute(X: ArrayLike, y: ArrayLike) -> LeastAbsoluteFit:
         rounding = 4 * EPS * (np.abs(y) + abs(y[pivot]) + abs(slope) * (np.abs(x) + abs(x[pivot])))
         signs = np.sign(residuals) * (np.abs(residuals) > rounding)
         best_pivot, rise = _steepest_turn(dx, signs)
-        level = 4 * EPS * (np.abs(dx).sum() + np.abs(x).sum())
-        if rise < -level:
+        rounding_of_rise = 4 * EPS * (np.abs(dx).sum() + np.abs(x).sum())
+        if rise < -rounding_of_rise:
             pivot = best_pivot
     total = float(np.abs(residuals).sum())
-    return LeastAbsoluteFit(float(bias), np.array([slope]), total, bool(rise > level))
+    return LeastAbsoluteFit(float(bias), np.array([slope]), total, bool(rise > rounding_of_rise))
 
 
 def _steepest_turn(x: Vector, signs: Vector) -> tuple[int, float]:
@@ -66,8 +66,8 @@ def _steepest_turn(x: Vector, signs: Vector) -> tuple[int, float]:
     on_line = on_line[np.argsort(x[on_line])]
     x0, n = x[on_line], len(on_line)
     # Σ |x - x₀| over the points on the line, for each of them as x₀, by running sums.
-    leaving = x0 * (2 * np.arange(1, n + 1) - n) + x0.sum() - 2 * x0.cumsum()
-    rises = leaving - np.abs((signs * x).sum() - signs.sum() * x0)
+    distances = x0 * (2 * np.arange(1, n + 1) - n) + x0.sum() - 2 * x0.cumsum()
+    rises = distances - np.abs((signs * x).sum() - signs.sum() * x0)
     return int(on_line[rises.argmin()]), float(rises.min())
 
 

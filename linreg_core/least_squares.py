@@ -10,6 +10,10 @@ lose half the digits, so the same w is found in three steps:
 
 A column that is a combination of earlier ones is left out of step 2. Many w then fit equally well,
 and the answer is the one of minimum norm, the shortest.
+
+Here and in the other files, a `factor` is the result of step 1: the means, with R and z divided by
+√N. It gives the loss of any weights without the rows. `columns` says which columns are independent,
+and holds z as the first of its `targets`.
 """
 
 from dataclasses import dataclass
@@ -55,6 +59,7 @@ def solve(
 ) -> LeastSquaresFit:
     """Steps 2 and 3, for rows that have been factorised."""
     (weights,) = columns.back_substitute(columns.targets)
+    # Iterative refinement fits the residuals too, which wins back digits lost to rounding.
     bias, weights = refine(X, y, weights, factor, columns, has_bias, row_scales)
     if len(columns.dependent):
         (weights,) = minimum_norm(columns, weights[None, :], np.array([len(weights)]))
@@ -81,5 +86,5 @@ def leading_fits(columns: Columns, counts: IntVector) -> Matrix:
 
     The first columns of R are the R of the first columns of X, so one factorisation serves all.
     """
-    basic = columns.back_substitute(columns.projections(columns.targets, counts))
-    return minimum_norm(columns, basic, counts)
+    weights = columns.back_substitute(columns.projections(columns.targets, counts))
+    return minimum_norm(columns, weights, counts)

@@ -24,7 +24,7 @@ from .ridge import RidgeSVD, ridge_svd
 from .validation import CountValidation
 
 # Below this, 1 - h has lost too many digits to divide by.
-LEAST_SLACK = 1e-4
+LEAST_DIVISOR = 1e-4
 
 
 def leave_one_out(X: ArrayLike, y: ArrayLike) -> float:
@@ -51,15 +51,15 @@ def _left_out_residuals(X: Matrix, y: Vector, counts: IntVector) -> Matrix:
     rank = len(columns.independent)
     # Column k of this adds up the columns of Q that the first counts[k] features span.
     is_used = 1.0 * (columns.independent[:, None] < counts)
-    residuals, is_delicate = np.empty((n, len(counts))), np.empty(n, dtype=bool)
+    residuals, needs_refit = np.empty((n, len(counts))), np.empty(n, dtype=bool)
     for rows in row_blocks(n, X.shape[1] + 1, least=rank):
         Q = (X[rows] - factor.x_mean)[:, columns.independent] @ columns.inverse / math.sqrt(n)
         y_hat = factor.y_mean + (Q * math.sqrt(n) * columns.targets[0, :rank]) @ is_used
-        slack = 1 - 1 / n - Q**2 @ is_used
-        residuals[rows] = (y[rows, None] - y_hat) / np.maximum(slack, LEAST_SLACK)
-        is_delicate[rows] = (slack < LEAST_SLACK).any(axis=1)
-    if is_delicate.any():
-        residuals[is_delicate] = _refit_without_each(X, y, np.flatnonzero(is_delicate), counts)
+        one_minus_h = 1 - 1 / n - Q**2 @ is_used
+        residuals[rows] = (y[rows, None] - y_hat) / np.maximum(one_minus_h, LEAST_DIVISOR)
+        needs_refit[rows] = (one_minus_h < LEAST_DIVISOR).any(axis=1)
+    if needs_refit.any():
+        residuals[needs_refit] = _refit_without_each(X, y, np.flatnonzero(needs_refit), counts)
     return residuals
 
 
@@ -85,10 +85,11 @@ def ridge_leave_one_out(X: Matrix, y: Vector, svd: RidgeSVD, alphas: Vector) -> 
     for rows in row_blocks(n, X.shape[1] + len(alphas), least=X.shape[1]):
         U = (X[rows] - svd.x_mean) @ to_U
         # Those of least squares. Where they are only rounding, it would drown a small alpha.
-        residuals, slack = y[rows] - svd.y_mean - U @ svd.Uty, 1 - 1 / n - np.vecdot(U, U)
-        is_real = (slack > 1e-12) & (len(squares) < n - 1)
-        left_out = U @ shrunk_fit + (residuals * is_real)[:, None]
-        left_out /= U**2 @ shrunk + (slack * is_real)[:, None]
+        residuals = y[rows] - svd.y_mean - U @ svd.Uty
+        one_minus_h = 1 - 1 / n - np.vecdot(U, U)
+        is_kept = (one_minus_h > 1e-12) & (len(squares) < n - 1)
+        left_out = U @ shrunk_fit + (residuals * is_kept)[:, None]
+        left_out /= U**2 @ shrunk + (one_minus_h * is_kept)[:, None]
         total += np.einsum("ij,ij->j", left_out, left_out)
     return np.asarray(total / n)
 

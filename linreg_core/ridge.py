@@ -1,7 +1,9 @@
 """Ridge: the bias and weights that minimise ‖y - Xw - b‖² + alpha ‖w‖².
 
 With centred columns, the gradient is zero at w = (XᵀX + alpha I)⁻¹ Xᵀy. The singular value
-decomposition X = U S Vᵀ turns that into one division for each singular value s:
+decomposition (SVD) writes X = U S Vᵀ. The columns of V are perpendicular axes: the eigenvectors of
+XᵀX, with the eigenvalues s². S is diagonal and holds each s, a singular value, which says how much
+the features vary along that axis. The inverse then becomes one division for each axis:
 
     w = V · s / (s² + alpha) · Uᵀy
 
@@ -78,7 +80,7 @@ def ridge_path(X: ArrayLike, y: ArrayLike, alphas: ArrayLike | None = None) -> R
 
 
 def decompose(factor: RFactor) -> RidgeSVD:
-    """X = √N · Q R, so R has the same V as X, and the same singular values but for that √N."""
+    """The SVD of X, from the small R of X = √N · Q R: V is the same, and S is √N times R's."""
     columns, root_n = find_rank(factor), math.sqrt(factor.n_rows)
     U, singular_values, Vt = svd(columns)
     Uty = root_n * columns.targets[0, : len(U)] @ U
@@ -89,7 +91,7 @@ def ridge_by_count(factor: RFactor, targets: Matrix, alpha: float) -> Matrix:
     """The weights (p, p) with the first feature, the first two, and so on.
 
     Ridge is least squares with p more rows, √alpha · I, whose targets are 0, so one factorisation
-    serves every count. `targets` holds one for each count, or one for them all.
+    serves every count. `targets` holds a z = Qᵀy for each count, or one for them all.
     """
     m, p = factor.R.shape
     Q, R = np.linalg.qr(np.vstack([factor.R, math.sqrt(alpha / factor.n_rows) * np.eye(p)]))

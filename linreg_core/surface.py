@@ -3,6 +3,7 @@
 A and t are a few rows with the same loss as all the real ones, from a QR factorisation. The
 singular value decomposition A = U S Vᵀ gives the bowl's perpendicular axes, the rows of Vᵀ. Along
 each the loss is a parabola of its own: at position v = Vᵀw, L = Σ (s · v - Uᵀt)² + floor.
+No weights can lower the floor. An axis's curvature is its parabola's second derivative, 2 s².
 """
 
 from dataclasses import dataclass

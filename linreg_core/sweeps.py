@@ -1,4 +1,8 @@
-"""Overfitting: R² on training and on validation rows as a model gets 1, 2, … p features."""
+"""Overfitting: R² on training and on validation rows as a model gets 1, 2, … p features.
+
+A sweep fits the training rows once for each count of features, and scores each fit on both sets of
+rows. One more feature never lowers the training R² of least squares, but can lower the other.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -66,6 +70,7 @@ class Sweep:
         check_not_negative(alpha, "alpha")
         check_choice(penalty, "penalty", get_args(Penalty))
         counts = np.arange(1, len(self.train.spread) + 1)
+        # Row k holds the true weights of the features after the first k + 1.
         later: Matrix = np.zeros((1, len(counts)))
         if self.true_weights is not None:
             later = self.true_weights * (counts > counts[:, None])

@@ -68,7 +68,10 @@ def folds(n_rows: int, cv: int = 5, forward: bool = False) -> list[Fold]:
 
 
 def _runs(n_rows: int, cv: int, forward: bool) -> list[slice]:
-    """Rows left over go one each to the first runs or, forward, to one that is only ever fitted."""
+    """Cut the rows into runs of consecutive ones.
+
+    Rows left over go one each to the first runs or, forward, to one that is only ever fitted.
+    """
     check_count(n_rows, "n_rows", least=1)
     check_count(cv, "cv", least=2)
     n_runs = cv + bool(forward)
