@@ -22,6 +22,10 @@ DIGITS = r"(?>\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?+"
 # Digits that touch a word or a unit, as in w0, R^2 and 3ms, are no number.
 NUMBER = re.compile(rf"(?<![\w.^])(\.{{2,}}|[-+]?(?:{DIGITS}|(?i:nan|inf))(?![\w%]))")
 THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?=\.\d)")
+# In a list, alone, or after a name, where three digits are more likely thousands.
+DECIMAL_COMMA = re.compile(
+    r"\d,\d+[\s;]+-?\d+,\d|^\s*-?\d+,\d+\s*$|[=:] ?-?\d+,(?:\d\d?|\d{4,})(?![\d,])"
+)
 CODE = re.compile(r"^[ \t]*(?:def \w+\(|import \w|from \S+ import |Traceback \()", re.MULTILINE)
 PROMPT = re.compile(r"^(?:>>>|In \[\d+\]:)(.*)", re.MULTILINE)
 NOISE = re.compile(
@@ -96,7 +100,7 @@ def _cleaned(text: str) -> str:
         raise ValueError(
             "That looks like code or an error. Paste the numbers that your code prints."
         )
-    if "." not in text and re.search(r"\d,\d+[\s;]+-?\d+,\d|^\s*-?\d+,\d+\s*$", text):
+    if "." not in text and DECIMAL_COMMA.search(text):
         raise ValueError("Write a decimal point as Python does: 0.25, not 0,25.")
     text = text.replace("−", "-").replace("…", GAP).replace("\r\n", "\n").replace("\xa0", " ")
     # What was typed at a prompt is a heading for its answer.

@@ -88,6 +88,7 @@ def test_rounding_is_half_of_the_last_digit():
         ("hello", "No final weights or losses"),
         ("import numpy as np\nw = 3", "looks like code"),
         ("0,2357; 2,3153", "decimal point"),
+        ("w = 2,3153\nb = 0,2357", "decimal point"),
         ("weights: 1 2 3", "a bias and 1 weight, but you gave 3"),
         ("[1, -2, 3]", "some are negative"),
         ("bias 3", "as well as the bias"),
