@@ -45,8 +45,13 @@ export class PlayerView {
   update(player) {
     this.root.hidden = !player;
     const run = player && `${player.readouts.at(-1)} ${player.readouts[1]}`;
-    // A redraw of the same run, in another theme or with another tab open, plays on.
-    if (run !== this.run) this.stop();
+    // A class, because a :has() rule would restyle the page whenever any text changes.
+    const stage = this.root.parentElement;
+    stage.classList.toggle("crowded", Boolean(player && stage.querySelector(".slider:nth-child(3)")));
+    // A redraw of the same run, in another theme or tab, plays on, unless it brings a new pause.
+    const pause = player?.paused_at ?? null;
+    const isNewPause = pause !== null && pause !== this.asked && !this.outbox.holds("player");
+    if (run !== this.run || isNewPause) this.stop();
     if (this.player === undefined) this.isDue = player?.paused_at === null && !stillness.matches;
     Object.assign(this, { run, player });
     if (!player) this.frame = null;

@@ -147,3 +147,17 @@ def test_three_optimisers_race_and_a_link_replays_them(student):
     assert lit.count("M") == 8
     student.page.reload()
     assert student.settle().verdict == told
+
+
+def test_a_link_that_pauses_the_same_run_stops_its_playback(new_student):
+    student = new_student(reduced_motion="reduce").open("descent?step=3")
+    student.press("End: show the finished run").page.get_by_label("Speed").select_option("0.2")
+    student.press("Play").page.go_back()
+    expect(student.page.locator(".verdict")).to_contain_text("New bias", timeout=15_000)
+    expect(student.page.locator(".readout")).to_contain_text("Epoch 3 ")
+
+
+def test_a_third_slider_takes_no_height_from_the_surface(student):
+    student.open("descent?step=0&batch=8")
+    pin, tab = (student.page.get_by_text(name, exact=True) for name in ("Pin", "Surface"))
+    assert abs(pin.bounding_box()["y"] - tab.bounding_box()["y"]) < 15
