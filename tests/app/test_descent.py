@@ -223,8 +223,19 @@ def test_the_limit_on_updates_is_stated_when_it_is_met():
     assert not open_link("descent?batch=1&epochs=83").notes
     assert not open_link("descent?epochs=100000").notes
     stage = open_link("descent?batch=1&epochs=84")
-    assert stage.notes == ["Only 83 of the 84 epochs ran: the limit is 10,000 updates."]
+    assert stage.notes == ["Cut to 83 of 84 epochs: the limit is 10,000 updates."]
     assert stage.player.steps[-1] == 83 * 120 and stage.sliders[1].value == 84
+
+
+def test_a_run_that_blows_up_early_is_not_said_to_have_run_to_the_limit():
+    stage = open_link("descent?data=bikeshare&batch=1")
+    assert stage.facts["epochs"] == 0
+    assert stage.notes == ["Cut to 13 of 100 epochs: the limit is 10,000 updates."]
+
+
+def test_in_a_pause_the_legend_says_which_line_is_the_trained_one():
+    assert "Trained: bias 0.2357" in open_link("descent").panels[0].summary
+    assert "Trained (faint): bias 0.2357" in open_link("descent?step=1").panels[0].summary
 
 
 def test_a_batch_too_small_to_finish_an_epoch_is_raised_and_says_so():

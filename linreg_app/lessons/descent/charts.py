@@ -38,11 +38,13 @@ MOST_LIGHTS = 256
 
 def fit(race: Race) -> Chart:
     draw = _line_fit if race.model.problem.has_line else _predictions
-    return draw(race.run, runners(race)[-1].colour)
+    return draw(race, runners(race)[-1].colour)
 
 
-def _line_fit(run: Run, colour: str) -> Chart:
-    problem, weights = run.model.problem, run.original
+def _line_fit(race: Race, colour: str) -> Chart:
+    run, problem, weights = race.run, race.model.problem, race.run.original
+    # In a pause, the bold line is that of the paused weights.
+    finished = "Trained" if race.paused_frame is None else "Trained (faint)"
     chart = data.scatter(problem, "The line, before and after", margin=0.12)
     first = weights[0, 0] + weights[0, 1] * np.array([chart.x.low, chart.x.high])
     wider = Axis.around(chart.y.title, chart.y.low, chart.y.high, first, margin=0.03)
@@ -54,7 +56,7 @@ def _line_fit(run: Run, colour: str) -> Chart:
         line(f"{name}: bias {number(w[0])}, weight {number(w[1])}", *xy, hue, dash)
         for name, w, xy, hue, dash in (
             ("Untrained", weights[0], (ends[0][0], ends[1][0]), GREY, "dot"),
-            ("Trained", weights[-1], (ends[0][-1], ends[1][-1]), colour, "solid"),
+            (finished, weights[-1], (ends[0][-1], ends[1][-1]), colour, "solid"),
         )
     )
     in_view = (ends[0][:, 0] < ends[0][:, 1]) & (
@@ -80,8 +82,9 @@ def _line_fit(run: Run, colour: str) -> Chart:
     return _with_batch(chart, run, Lights("dots", x, y, colour, 6, lit=lit), len(y))
 
 
-def _predictions(run: Run, colour: str) -> Chart:
+def _predictions(race: Race, colour: str) -> Chart:
     """Playback moves the rows of the batch, or else a sample of all."""
+    run = race.run
     split, weights, chart = run.model.problem.split, run.original, data.predicted(run.model)
     diagonal, *drawn = chart.traces
     # The style sheet fades these while the run is played back.

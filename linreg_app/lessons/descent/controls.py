@@ -7,7 +7,7 @@ from linreg_app.datasets.problem import Problem
 from linreg_app.lessons.descent import BATCH, EPOCHS, MOMENTUM, OPTIMIZER, RATE, STEP
 from linreg_app.lessons.descent.setup import (
     USUAL_MOMENTUM,
-    Setup,
+    RunSetup,
     opening,
     optimizer,
     smallest_batch,
@@ -23,7 +23,7 @@ EPOCH_STOPS = sorted({round(stop) for stop in log_stops(1, MOST_EPOCHS)})
 UNFOLDED = (BATCH, OPTIMIZER, MOMENTUM)
 
 
-def sliders(problem: Problem, setup: Setup) -> list[Slider]:
+def sliders(problem: Problem, setup: RunSetup) -> list[Slider]:
     method = setup.method
     return [
         Slider("Learning rate", RATE, method.learning_rate, _rate_stops(problem, setup), (STEP,)),
@@ -31,7 +31,7 @@ def sliders(problem: Problem, setup: Setup) -> list[Slider]:
     ]
 
 
-def _rate_stops(problem: Problem, setup: Setup) -> list[float]:
+def _rate_stops(problem: Problem, setup: RunSetup) -> list[float]:
     """Whole decades from a crawl to divergence, few enough that a hand can stop on each."""
     method, ground = setup.method, surface(problem, setup.scaling)
     plain = ground.stability_limit / method.gradient_factor(problem)

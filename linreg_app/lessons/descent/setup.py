@@ -39,7 +39,7 @@ MOST_CELLS, SHUFFLE_CELLS = 60_000_000, 30
 
 
 @dataclass(frozen=True)
-class Setup:
+class RunSetup:
     """`method` is what runs. Where the limit made that less than was asked, `notes` say so."""
 
     scaling: str
@@ -61,7 +61,7 @@ class Setup:
 
 def set_up(
     settings: Settings, problem: Problem, column: int = 0, start: tuple[float, ...] | None = None
-) -> Setup:
+) -> RunSetup:
     """`start` is the bias and the weight of one `column`, if the student has chosen them."""
     rate, epochs, scaling = opening(problem)
     n_rows, chosen = len(problem.split.y_train), optimizer(settings)
@@ -78,7 +78,7 @@ def set_up(
     method, notes = _within_limit(problem, asked)
     if settings.get(link.EDITS):
         notes.append("Your moved points count only on Fit a line.")
-    return Setup(settings.get(SCALING, scaling), method, asked.epochs, notes)
+    return RunSetup(settings.get(SCALING, scaling), method, asked.epochs, notes)
 
 
 def optimizer(settings: Settings) -> str:
@@ -111,7 +111,7 @@ def _within_limit(problem: Problem, method: Descent) -> tuple[Descent, list[str]
         limit = f"{MOST_UPDATES:,} updates"
         if most < MOST_UPDATES // per_epoch:
             limit = f"{counted(most * per_epoch, 'update')} for data of this size"
-        notes.append(f"Only {most:,} of the {method.epochs:,} epochs ran: the limit is {limit}.")
+        notes.append(f"Cut to {most:,} of {method.epochs:,} epochs: the limit is {limit}.")
     return replace(method, epochs=min(method.epochs, most)), notes
 
 
