@@ -9,13 +9,14 @@ COPY . .
 RUN python -m compileall -q . && useradd --create-home --uid 1000 linreg
 USER 1000
 
-# Set the port and the sub-path through these, not by flags, so that the health check follows.
-ENV STREAMLIT_SERVER_HEADLESS=true STREAMLIT_SERVER_PORT=8501
+# Set the port and the sub-path by variables, not by flags, so that the health check follows.
+ENV STREAMLIT_SERVER_HEADLESS=true PORT=8501
 EXPOSE 8501
 HEALTHCHECK --interval=30s --timeout=5s --start-period=20s CMD python -c "\
 from os import environ as env; from http.client import HTTPConnection; \
-server = HTTPConnection('127.0.0.1', int(env['STREAMLIT_SERVER_PORT'])); \
+server = HTTPConnection('127.0.0.1', int(env.get('STREAMLIT_SERVER_PORT') or env['PORT'])); \
 base = env.get('STREAMLIT_SERVER_BASE_URL_PATH', '').strip('/'); \
 server.request('GET', f'/{base}/_stcore/health'.replace('//', '/')); \
 raise SystemExit(server.getresponse().status != 200)"
-CMD ["streamlit", "run", "app.py"]
+# With exec, the signal to stop reaches the server.
+CMD ["sh", "-c", "exec streamlit run app.py --server.port=${STREAMLIT_SERVER_PORT:-$PORT}"]

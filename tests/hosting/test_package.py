@@ -9,8 +9,8 @@ import zipfile
 
 import pytest
 
-from benchmarks.classroom.students import LESSONS
 from benchmarks.classroom.tab import Tab
+from linreg_app.lessons import all_lessons
 from tests.browser.driver import ROOT, free_port, wait_until_healthy
 
 LITTER = shutil.ignore_patterns(
@@ -68,6 +68,10 @@ async def verdict(url, page):
     return tab.stage["verdict"]["text"]
 
 
+def verdicts_of_lessons(url):
+    return {asyncio.run(verdict(url, page)) for page in all_lessons()}
+
+
 def run_command(site, folder, headless, **env):
     """Its port, the verdict of each lesson, and what it printed."""
     port = free_port()
@@ -82,7 +86,7 @@ def run_command(site, folder, headless, **env):
     ) as process:
         try:
             wait_until_healthy(url := f"http://127.0.0.1:{port}", process)
-            verdicts = {asyncio.run(verdict(url, page)) for page in LESSONS}
+            verdicts = verdicts_of_lessons(url)
         finally:
             process.terminate()
         return port, verdicts, process.stdout.read()
@@ -91,7 +95,7 @@ def run_command(site, folder, headless, **env):
 def test_the_command_serves_every_lesson_from_a_folder_with_another_app_in_it(site, tmp_path):
     (tmp_path / "app.py").write_text("raise SystemExit('the wrong app.py')")
     port, verdicts, printed = run_command(site, tmp_path, headless=True)
-    assert len(verdicts) == len(LESSONS)
+    assert len(verdicts) == len(all_lessons())
     # Only the packaged config.toml makes it print this name.
     assert f"URL: http://localhost:{port}" in printed
 
