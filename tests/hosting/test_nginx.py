@@ -1,41 +1,16 @@
-"""deploy/nginx.conf in a real nginx, with only its ports changed, before two replicas."""
+"""deploy/nginx.conf in a real nginx before two replicas, and a proxy that strips a prefix."""
 
-import os
-import shutil
-import subprocess
-from contextlib import ExitStack, contextmanager
-from urllib.parse import urlsplit
+from contextlib import ExitStack
+from urllib.request import Request, urlopen
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import ROOT, free_port, serve, wait_until_healthy
-
-SURROUNDINGS = """
-daemon off; master_process off; pid nginx.pid;
-events {{}}
-http {{
-    access_log off;
-    client_body_temp_path body; proxy_temp_path proxy;
-    fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
-    {site}
-}}
-"""
-
-
-@contextmanager
-def nginx(folder, site, url):
-    program = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed")
-    (folder / "nginx.conf").write_text(SURROUNDINGS.format(site=site))
-    with subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
-        try:
-            wait_until_healthy(url, process)
-            yield url
-        finally:
-            process.terminate()
+from tests.browser.driver import free_port, serve
+from tests.browser.test_classroom import bar, follow, join, start_class
+from tests.browser.test_socket import opened
+from tests.hosting.proxy import deployed_site, nginx
 
 
 @pytest.fixture(scope="module")
@@ -46,10 +21,8 @@ def replicas():
 
 @pytest.fixture(scope="module")
 def proxy(replicas, tmp_path_factory):
-    site, port = (ROOT / "deploy" / "nginx.conf").read_text(), free_port()
-    site = site.replace("listen 8080;", f"listen 127.0.0.1:{port};")
-    for usual, replica in zip((8501, 8502), replicas, strict=True):
-        site = site.replace(f"127.0.0.1:{usual};", f"{urlsplit(replica.url).netloc};")
+    port = free_port()
+    site = deployed_site(f"listen 127.0.0.1:{port};", replicas)
     with nginx(tmp_path_factory.mktemp("nginx"), site, f"http://127.0.0.1:{port}/linreg") as url:
         yield url
 
@@ -107,8 +80,53 @@ def test_students_at_one_ip_address_spread_out_and_upload_to_their_own_replica(
     assert len(served) == len(replicas)
 
 
-def test_it_works_in_a_frame_behind_a_proxy_that_strips_a_prefix(new_student, server, tmp_path):
-    """Community Cloud shows an app in a frame under /~/+/."""
+def test_gestures_pass_by_their_own_socket(new_student, proxy):
+    student = new_student(proxy)
+    sent = opened(student, "descent")
+    reruns = len(sent["stream"])
+    assert student.type("Learning rate", 0.03).verdict.startswith("Diverged")
+    assert len(sent["stream"]) == reruns
+
+
+@pytest.fixture(scope="module")
+def digits_of_each_replica(replicas, tmp_path_factory):
+    """A cookie that leads to each, as told by an nginx that names the replica that answered."""
+    port = free_port()
+    site = deployed_site(f"listen 127.0.0.1:{port};", replicas)
+    site = site.replace("proxy_pass", "add_header Replica $upstream_addr; proxy_pass")
+    found = {}
+    with nginx(tmp_path_factory.mktemp("nginx"), site, f"http://127.0.0.1:{port}/linreg") as url:
+        for digits in map("{:02}".format, range(100)):
+            cookie = {"Cookie": f"linreg_replica={digits}"}
+            with urlopen(Request(f"{url}/_stcore/health", headers=cookie), timeout=30) as answer:
+                found[answer.headers["Replica"]] = digits
+    return list(found.values())
+
+
+@pytest.mark.parametrize("by", ["link", "typed code"])
+def test_a_student_of_the_other_replica_joins_the_teachers_class(
+    new_student, proxy, digits_of_each_replica, by
+):
+    teacher, student = new_student(proxy), new_student(proxy)
+    for person, digits in zip((teacher, student), digits_of_each_replica, strict=True):
+        cookie = {"name": "linreg_replica", "value": digits}
+        person.page.context.add_cookies([cookie | {"domain": "127.0.0.1", "path": "/linreg"}])
+    address = start_class(teacher.open("lasso"))
+    code = address.rpartition("=")[2]
+    assert code.startswith(digits_of_each_replica[0])
+    if by == "link":
+        join(student, address)
+    else:
+        student.open().press("Share").page.get_by_label("Joining a class?").fill(code)
+        student.page.get_by_role("button", name="Join").click()
+    expect(bar(teacher)).to_contain_text("1 student here")
+    teacher.press("Send this page")
+    assert follow(student).verdict == teacher.verdict
+
+
+@pytest.fixture(scope="module")
+def stripping_proxy(server, tmp_path_factory):
+    """As JupyterHub's does, it answers without the final slash too, and does not redirect."""
     port = free_port()
     site = f"""server {{
         listen 127.0.0.1:{port};
@@ -116,19 +134,32 @@ def test_it_works_in_a_frame_behind_a_proxy_that_strips_a_prefix(new_student, se
             default_type text/html;
             return 200 '<iframe src="/~/+/fit?weight=2" width="1200" height="700"></iframe>';
         }}
-        location /~/+/ {{
-            proxy_pass {server.url}/;
+        location /~/+ {{
+            rewrite ^/~/[+]/?(.*) /$1 break;
+            proxy_pass {server.url};
             proxy_http_version 1.1;
             proxy_set_header Upgrade $http_upgrade;
             proxy_set_header Connection upgrade;
             proxy_set_header Host $http_host;
         }}
     }}"""
-    with nginx(tmp_path, site, f"http://127.0.0.1:{port}/~/+"):
-        page = new_student().page
-        page.goto(f"http://127.0.0.1:{port}/")
-        app = page.frame_locator("iframe")
-        expect(app.get_by_label("Type a value: weight")).to_have_value("2")
-        app.get_by_role("link", name="Gradient descent").click()
-        expect(app.get_by_role("slider", name="Learning rate")).to_be_visible()
-        expect(app.locator(".figure .trace").first).to_be_attached()
+    with nginx(tmp_path_factory.mktemp("nginx"), site, f"http://127.0.0.1:{port}/~/+") as url:
+        yield url
+
+
+def test_it_works_in_a_frame_behind_a_proxy_that_strips_a_prefix(student, stripping_proxy):
+    """Community Cloud shows an app in a frame under /~/+/."""
+    student.page.goto(stripping_proxy.removesuffix("~/+"))
+    app = student.page.frame_locator("iframe")
+    expect(app.get_by_label("Type a value: weight")).to_have_value("2")
+    app.get_by_role("link", name="Gradient descent").click()
+    expect(app.get_by_role("slider", name="Learning rate")).to_be_visible()
+    expect(app.locator(".figure .trace").first).to_be_attached()
+
+
+def test_the_landing_pages_shared_link_opens_behind_a_stripped_prefix(new_student, stripping_proxy):
+    student, other = new_student(stripping_proxy), new_student(stripping_proxy)
+    drawn = student.open("descent").go_to("Fit a line").type("Weight", 2).drawing
+    other.page.goto(link := shared_link(student))
+    assert link == f"{stripping_proxy}/?weight=2"
+    assert other.settle().drawing == drawn
