@@ -4,7 +4,7 @@ import { element, setText, sync } from "./dom.js";
 export default function (outbox) {
   const root = element("div", "prediction");
   const post = (kind, text) => outbox.post({ kind, target: "prediction", text });
-  const choices = element("div", "choices", root, { role: "group", "aria-label": "Your answer" });
+  const choices = element("div", "answers", root, { role: "group", "aria-label": "Your answer" });
   const box = element("input", "", root, { type: "text", placeholder: "Your answer", "aria-label": "Your answer" });
   box.onchange = () => post("guess", box.value);
   const said = element("p", "", root);

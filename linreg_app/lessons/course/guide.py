@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from linreg_app import link
+from linreg_app.lessons import all_lessons
 from linreg_app.lessons.course import CLASS, PART, PLAN
 from linreg_app.lessons.course.plans import Plan, Step, all_plans, built_in_plans
 from linreg_app.settings import Changes, Scope, Settings
@@ -22,7 +23,9 @@ class Guide(Extra):
     back: Link | None = None
     # "open" or "met", on a step that has a goal.
     goal: str = ""
-    is_step: bool = False
+    # Such as "2 of 7", on a step.
+    count: str = ""
+    shows: tuple[str, ...] = ()
     name = "guide"
     place = "top"
 
@@ -73,6 +76,9 @@ def _address(page: str, now: Settings, values: Changes, plan: str = "", at: int 
 
 def with_guide(stage: Stage, page: str, settings: Settings) -> Stage:
     guide = _guide(stage, page, settings)
+    if isinstance(guide, Guide) and guide.count and stage.is_hidden:
+        # The step's question and its answer are about the settings in its link.
+        stage = replace(stage, sliders=())
     return replace(stage, extras=[guide, *stage.extras]) if guide else stage
 
 
@@ -91,20 +97,39 @@ def _guide(stage: Stage, page: str, settings: Settings) -> Extra | None:
         return Guide("", plan.fault if plan else f"There is no lesson named {name} here.", contents)
     if not 0 <= index < len(plan.steps):
         return Guide(plan.title, plan.about, ("Start", address(plan, 0, settings)))
-    step, heading = plan.steps[index], f"{plan.title} · {index + 1} of {len(plan.steps)}"
-    if step.page != page:
-        return Guide(heading, "", ("Back to this step", address(plan, index, settings)))
+    if _has_walked_on(plan, index, page):
+        index += 1
+    step, count = plan.steps[index], f"{index + 1} of {len(plan.steps)}"
+    if not _is_at(step, page, settings):
+        return Guide(plan.title, "", (f"Back to step {count}", address(plan, index, settings)))
 
     later = [each for each in plans.values() if each.steps]
     later = later[later.index(plan) + 1 :]
     if index + 1 < len(plan.steps):
         forward = "Next", address(plan, index + 1, settings)
+    elif later:
+        forward = "Next lesson", address(later[0], 0, settings)
     else:
-        forward = (
-            ("Next lesson", address(later[0], 0, settings)) if later else ("Finish", contents[1])
-        )
+        forward = "Finish", contents[1]
     back = ("Back", address(plan, index - 1, settings)) if index else None
-    return Guide(heading, _words(step, stage), forward, back, _goal(step, stage), is_step=True)
+    words = _words(step, stage, settings)
+    return Guide(plan.title, words, forward, back, _goal(step, stage), count, step.shows)
+
+
+def _has_walked_on(plan: Plan, index: int, page: str) -> bool:
+    """By the page's own links, to just where Next would have led."""
+    step, *later = plan.steps[index:]
+    return step.page != page and any(
+        each.page == page and each.carries_on and not each.settings.values for each in later[:1]
+    )
+
+
+def _is_at(step: Step, page: str, settings: Settings) -> bool:
+    """A step's words and goals are about its own page and dataset."""
+    if step.page != page or step.carries_on or page not in all_lessons():
+        return step.page == page
+    source = all_lessons()[page].data.source
+    return source(settings) == source(step.settings)
 
 
 def _invitation(settings: Settings) -> Invitation:
@@ -112,14 +137,17 @@ def _invitation(settings: Settings) -> Invitation:
 
 
 def _goal(step: Step, stage: Stage) -> str:
-    if step.goal is None or stage.is_hidden:
+    if not step.goals or stage.is_hidden:
         return ""
-    return "met" if step.goal.is_met(stage.facts) else "open"
+    return "met" if all(goal.is_met(stage.facts) for goal in step.goals) else "open"
 
 
-def _words(step: Step, stage: Stage) -> str:
-    if step.goal and stage.facts and step.goal.fact not in stage.facts:
-        known = ", ".join(stage.facts)
-        return f"{step.text} (Its goal is on {step.goal.fact}, but this page has {known}.)"
+def _words(step: Step, stage: Stage, settings: Settings) -> str:
+    # Another tab has other facts, and that is no fault of the plan.
+    if stage.facts and settings.get(link.VIEW) == step.settings.get(link.VIEW):
+        for goal in step.goals:
+            if goal.fact not in stage.facts:
+                known = ", ".join(stage.facts)
+                return f"{step.text} (Its goal is on {goal.fact}, but this page has {known}.)"
     is_done = not stage.is_hidden and _goal(step, stage) != "open"
     return step.then if is_done and step.then else step.text

@@ -18,6 +18,8 @@ from linreg_app.stage import question
 
 BUILT_IN = Path(__file__).with_name("plans")
 MOST_BYTES = 200_000
+# As in a browser, one that is never closed runs to the end.
+COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.S)
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     ">": operator.gt,
@@ -41,14 +43,16 @@ class Goal:
 
 @dataclass(frozen=True)
 class Step:
-    """`then` is said once the goal is met or the result revealed."""
+    """`then` is said once every goal is met, or the result revealed."""
 
     title: str
     page: str
     settings: Settings
     text: str = ""
     then: str = ""
-    goal: Goal | None = None
+    goals: tuple[Goal, ...] = ()
+    # The labels of the controls, and titles of the panels, that the step points at.
+    shows: tuple[str, ...] = ()
     # It changes only what its link names, and keeps the student's data and other settings.
     carries_on: bool = False
 
@@ -95,7 +99,7 @@ def parse(name: str, text: str) -> Plan:
     """Raises ValueError, naming the line."""
     title, about = "", ""
     steps: list[Step] = []
-    uncommented = re.sub("<!--.*?-->", lambda found: "\n" * found[0].count("\n"), text, flags=re.S)
+    uncommented = COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
     for number, line in enumerate(map(str.strip, uncommented.splitlines()), 1):
         try:
             if line.startswith("## "):
@@ -118,7 +122,7 @@ def parse(name: str, text: str) -> Plan:
 def _step(heading: str, n_before: int) -> Step:
     if n_before >= MOST_STEPS:
         raise ValueError(f"a plan may have {MOST_STEPS} steps")
-    if not (found := re.fullmatch(r"\[(.+)\]\((\S+)\)", heading)):
+    if not (found := re.fullmatch(r"\[([^][]+)\]\((\S+)\)", heading)):
         raise ValueError("a step's heading must be a link, such as [Title](/descent?rate=0.02)")
     # Only the page and the settings count, so that a link from Share can be pasted as it is.
     url = urlsplit(found[2])
@@ -138,10 +142,14 @@ def _with_field(step: Step, name: str, value: str) -> Step:
     match name:
         case "then":
             return replace(step, then=value)
+        case "keep" if value.lower() in ("yes", "no"):
+            return replace(step, carries_on=value.lower() == "yes")
         case "keep":
-            return replace(step, carries_on=value.lower() != "no")
+            raise ValueError("Keep is yes or no")
         case "goal":
-            return replace(step, goal=_goal(value))
+            return replace(step, goals=(*step.goals, _goal(value)))
+        case "show":
+            return replace(step, shows=tuple(map(str.strip, value.split("|"))))
         case "predict" if 0 < len(value) <= link.MOST_QUESTION_LENGTH:
             changes: Changes = {link.QUESTION: value, link.HIDE: True}
             return replace(step, settings=step.settings.changed(changes))
@@ -151,7 +159,7 @@ def _with_field(step: Step, name: str, value: str) -> Step:
             raise ValueError("Answers must follow Predict")
         case "answers":
             return replace(step, settings=step.settings.changed(question.answers(value)))
-    raise ValueError(f"{name} is none of Goal, Predict, Answers, Then and Keep")
+    raise ValueError(f"{name} is none of Goal, Predict, Answers, Then, Show and Keep")
 
 
 def _goal(text: str) -> Goal:
@@ -160,4 +168,6 @@ def _goal(text: str) -> Goal:
     try:
         return Goal(found[1], found[2], float(found[3]))
     except ValueError:
+        if found[2] != "=":
+            raise ValueError(f"{found[2]} needs a number, and {found[3]} is none") from None
         return Goal(found[1], found[2], found[3])
