@@ -26,11 +26,13 @@ class Guide(Extra):
     # Such as "2 of 7", on a step.
     count: str = ""
     shows: tuple[str, ...] = ()
+    # No goal is open, and no result is hidden.
+    is_done: bool = True
     name = "guide"
     place = "top"
 
     def message(self) -> dict[str, Any]:
-        return vars(self)
+        return vars(self) | {"is_step": bool(self.count)}
 
     def respond(self, settings: Settings, gesture: Gesture) -> Changes:
         return {PLAN: None, PART: None}
@@ -112,8 +114,10 @@ def _guide(stage: Stage, page: str, settings: Settings) -> Extra | None:
     else:
         forward = "Finish", contents[1]
     back = ("Back", address(plan, index - 1, settings)) if index else None
-    words = _words(step, stage, settings)
-    return Guide(plan.title, words, forward, back, _goal(step, stage), count, step.shows)
+    goal = _goal(step, stage)
+    is_done = not stage.is_hidden and goal != "open"
+    words = (is_done and step.then) or step.text + _goal_fault(step, stage, settings)
+    return Guide(plan.title, words, forward, back, goal, count, step.shows, is_done)
 
 
 def _has_walked_on(plan: Plan, index: int, page: str) -> bool:
@@ -142,12 +146,10 @@ def _goal(step: Step, stage: Stage) -> str:
     return "met" if all(goal.is_met(stage.facts) for goal in step.goals) else "open"
 
 
-def _words(step: Step, stage: Stage, settings: Settings) -> str:
+def _goal_fault(step: Step, stage: Stage, settings: Settings) -> str:
     # Another tab has other facts, and that is no fault of the plan.
     if stage.facts and settings.get(link.VIEW) == step.settings.get(link.VIEW):
         for goal in step.goals:
             if goal.fact not in stage.facts:
-                known = ", ".join(stage.facts)
-                return f"{step.text} (Its goal is on {goal.fact}, but this page has {known}.)"
-    is_done = not stage.is_hidden and _goal(step, stage) != "open"
-    return step.then if is_done and step.then else step.text
+                return f" (Its goal is on {goal.fact}, but this page has {', '.join(stage.facts)}.)"
+    return ""

@@ -126,7 +126,8 @@ def _step(heading: str, n_before: int) -> Step:
         raise ValueError("a step's heading must be a link, such as [Title](/descent?rate=0.02)")
     # Only the page and the settings count, so that a link from Share can be pasted as it is.
     url = urlsplit(found[2])
-    page, parameters = url.path.rpartition("/")[2] or link.LANDING_PAGE, dict(parse_qsl(url.query))
+    page = url.path.rpartition("/")[2] or link.LANDING_PAGE
+    parameters = dict(parse_qsl(url.query, keep_blank_values=True))
     if page not in (*all_lessons(), "data"):
         raise ValueError(f"there is no page named {page}")
     settings = read_link(parameters)
@@ -134,7 +135,7 @@ def _step(heading: str, n_before: int) -> Step:
         if name not in all_settings():
             raise ValueError(f"links have no parameter named {name}")
         if all_settings()[name] not in settings.values:
-            raise ValueError(f"{value} is no value of {name}")
+            raise ValueError(f"{value or 'nothing'} is no value of {name}")
     return Step(found[1], page, settings)
 
 
