@@ -131,6 +131,10 @@ class Dataset:
     # The stated standard deviation of each value of the target.
     uncertainty: Vector | None = None
     shaping: Shaping | None = None
+    # The lines of a file's other data rows, by the reason that they are not here.
+    left_out: dict[str, IntVector] = field(default_factory=dict)
+    # The same numbers under the file's own headings. The two keep their results in one place.
+    as_read: "Dataset | None" = None
 
     @property
     def row_labels(self) -> RowLabels:
@@ -162,6 +166,8 @@ class Dataset:
     @cached_property
     def results(self) -> ResultCache:
         """Where its fits are kept. Large data has its own place, or it would evict all else."""
+        if self.as_read:
+            return self.as_read.results
         if self.private or self.is_large:
             encoded_bytes = 8 * self.n_rows * (self.n_columns + 3)
             # A result that refers to its dataset is counted with all that this holds.

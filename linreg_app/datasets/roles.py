@@ -32,18 +32,6 @@ GROUP = re.compile(
     r"(?i)(.*[ _.])?(group|class|type|category|origin|region|site|treatment|condition|cluster|"
     r"block|batch|code|hour|size)"
 )
-UNCERTAINTY = re.compile(
-    r"(?:.*[\W_])?(?:(?i:[xyz]?(?:sigma|std?err(?:or)?|err|error|unc|uncert(?:ainty)?)[xyz]?|"
-    r"std?dev|sdev|std|sd|sem|standard[ _.]deviation)|se|SE|S\.E|s\.e)(?!.rate)(?:[\W_].*)?|"
-    r".*[a-z](?:Err(?:or)?|Sigma|Std|SD|SE)|σ.*|d[xy]|"
-    # "Length ± 0.1 cm" names a measurement, and states its uncertainty in passing.
-    r".*(?:±|\+/-)(?! ?[\d.]).*"
-)
-
-
-def is_uncertainty(name: str) -> bool:
-    """Whether a column is named like the error bar of another: sigma_y, y_err, ±, std error."""
-    return bool(UNCERTAINTY.fullmatch(name))
 
 
 def is_split(column: pd.Series) -> bool:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from linreg_app.datasets.advice import parts_of_target
 from linreg_app.datasets.dataset import Dataset
+from linreg_app.datasets.headings import is_uncertainty
 from linreg_app.datasets.roles import (
     DURATION,
     GROUP,
@@ -18,7 +19,6 @@ from linreg_app.datasets.roles import (
     are_years,
     is_identifier,
     is_split,
-    is_uncertainty,
     time_column,
 )
 from linreg_app.datasets.variables import MOST_LEVELS, row_labels, spare_variables, variable_of
@@ -179,8 +179,11 @@ def select(table: Table, name: str, target: str, features: Sequence[str]) -> Sel
         time = variable_of(rows[time_name]).values
     spare = spare_variables(table, rows.drop(columns=[target, *features]))
     labels = row_labels(rows, table.lines[complete])
-    dataset = Dataset(name, variables[0], tuple(variables[1:]), time, labels=labels, spare=spare)
-    return Selection(dataset, np.flatnonzero(complete), {**left_out, **table.skipped})
+    left_out |= table.skipped
+    dataset = Dataset(
+        name, variables[0], (*variables[1:],), time, labels=labels, spare=spare, left_out=left_out
+    )
+    return Selection(dataset, np.flatnonzero(complete), left_out)
 
 
 def _complete_rows(table: Table, names: list[str]) -> tuple[Mask, dict[str, Indices]]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from linreg_app.datasets.dataset import Dataset, Shaping, Variable, is_workable
 from linreg_app.datasets.formula import TARGET_NUMBER, Factor, Factors, Formula
+from linreg_app.datasets.headings import with_units
 from linreg_app.datasets.terms import Feature, Product, Term, Transformed
 from linreg_app.datasets.transforms import TRANSFORMS
 from linreg_core import Vector
@@ -20,6 +21,7 @@ BY_HAND, OTHER_LEVELS = "by hand", "at another level"
 
 def shaped(source: Dataset, formula: Formula) -> Dataset:
     """A formula that cannot be fitted leaves the data as it is, and `shaping.refusal` says why."""
+    source = with_units(source)
     if formula == Formula():
         return source
     return source.results.get((source.key, formula), lambda: _shaped_or_refused(source, formula))
@@ -117,6 +119,7 @@ def _shape(source: Dataset, formula: Formula) -> Dataset:
         spare=tuple(each for number, each in columns.items() if number and number not in features),
         uncertainty=_uncertainty(columns, formula) if formula.uncertainty else None,
         shaping=Shaping(source, formula, rows, measured, left_out),
+        left_out=source.left_out,
     )
 
 

@@ -10,6 +10,7 @@ from linreg_app.exports import script, sheets
 from linreg_app.methods.method import Model
 from linreg_app.methods.steps import Step
 from linreg_app.stage import Stage
+from linreg_app.views.captions import left_out_of_file
 
 INTRODUCTION = "Works out the page's numbers with numpy alone. Run it in the folder of its data."
 
@@ -77,6 +78,7 @@ def _readme(stage: Stage, model: Model, address: str) -> str:
     credit = model.problem.dataset.credit
     paragraphs = [
         stage.caption,
+        *left_out_of_file(model.problem),
         *stage.notes,
         stage.verdict.text,
         stage.verdict.more,

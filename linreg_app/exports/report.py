@@ -19,6 +19,7 @@ from linreg_app.paths import browser_file, stage_style
 from linreg_app.stage import Grid, Stage, message
 from linreg_app.stage.chart import Chart
 from linreg_app.views import data, scores, weights
+from linreg_app.views.captions import left_out_of_file
 
 UPLOAD_NOTE = "An upload does not travel with a link: add the file again on the Your data page."
 TERM_START = re.compile(r"(?<= )(?=[+−] \d)")
@@ -37,7 +38,7 @@ def report(title: str, stage: Stage, model: Model, address: str) -> bytes:
         title=escape(title if dataset.synthetic else f"{title}: {dataset.target.name}"),
         asks=escape(stage.asks),
         caption=escape(stage.caption),
-        notes=_tagged("li", stage.notes),
+        notes=_tagged("li", [*left_out_of_file(model.problem), *stage.notes]),
         question=escape(stage.question),
         tone=stage.verdict.tone,
         verdict=escape(stage.verdict.text),

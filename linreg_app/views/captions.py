@@ -16,11 +16,26 @@ def caption(problem: Problem, *settings: str) -> str:
     }.get(problem.holdout.kind, "" if dataset.synthetic else " at random")
     rows = f"{n_train:,} rows train, {n_val:,} validate{how}"
     parts = [dataset.name, rows if n_val else f"all {counted(n_train, 'row')} fitted"]
+    if n_left_out := sum(map(len, dataset.left_out.values())):
+        parts.append(f"{counted(n_left_out, 'other row')} of the file left out")
     if dataset.shaping and not dataset.shaping.refusal:
         parts.append("with the terms chosen on Your model")
     if n_train + n_val > MOST_POINTS:
         parts.append(f"charts draw a sample of {MOST_POINTS}")
     return " · ".join(filter(None, [*parts, *settings]))
+
+
+def left_out_of_file(problem: Problem) -> list[str]:
+    """For a report, whose reader has not seen the list on Your data."""
+    notes = []
+    for reason, lines in problem.dataset.left_out.items():
+        where = _first_few([f"line {line}" for line in lines[:MOST_NAMED_ROWS]], len(lines))
+        notes.append(f"Left out {counted(len(lines), 'row')} with {reason}: {where}.")
+    return notes
+
+
+def _first_few(names: list[str], n_rows: int) -> str:
+    return listed(names + [f"{n_rows - len(names):,} more"] * (n_rows > len(names)))
 
 
 def left_out(problem: Problem) -> list[str]:
@@ -37,7 +52,5 @@ def left_out(problem: Problem) -> list[str]:
             notes.append(f"Only the rows where {category.name} is {category.levels[level - 1]}.")
             continue
         names = labels.names(rows[:MOST_NAMED_ROWS])
-        if len(rows) > len(names):
-            names.append(f"{len(rows) - len(names):,} more")
-        notes.append(f"Left out {reason}: {listed(names)}.")
+        notes.append(f"Left out {reason}: {_first_few(names, len(rows))}.")
     return notes

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from linreg_app.datasets import cached
+from linreg_app.datasets.headings import is_uncertainty
 from linreg_app.datasets.problem import Holdout
-from linreg_app.datasets.roles import is_uncertainty
 from linreg_app.datasets.selection import select, suggest
 from linreg_app.tables import TableError, read_table
 from linreg_core import least_squares

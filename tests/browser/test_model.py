@@ -59,7 +59,7 @@ REPORTS = {
         "tab:Weights": ["2.135 ± 0.096", "0.752 ± 0.028", "0.9208", "0.751% higher for 1% more"],
     },
     "hogg_error_bars": {
-        "More": [],
+        "More": ["Use sigma_y as error bars"],
         "list:Uncertainty of the target:sigma_y": [],
         "tab:Weights": [],
         "Full table": ["34.0477", "18.246", "2.23992", "0.10778", "18.6807", "on 14 degrees"],

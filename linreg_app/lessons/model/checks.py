@@ -111,7 +111,7 @@ def _along_columns(problem: Problem, through_origin: bool) -> list[Finding]:
     ]
     if not numeric or len(problem.columns) == 1:
         return []
-    U, misses = _standardised(X[np.ix_(rows, numeric)]), np.nan_to_num(fit.studentised[rows])
+    U, misses = _standardised(X[rows][:, numeric]), np.nan_to_num(fit.studentised[rows])
     # What is left of each square once its own straight line is taken out.
     bends = _standardised(U**2 - U * np.mean(U**3, axis=0))
     bent, wide = (

@@ -125,6 +125,12 @@ def _step(result: Result, term: Term) -> str:
     return f"per unit of {term.name}"
 
 
+def _zero(result: Result, term: Term) -> str:
+    """Dates count from the first of them."""
+    is_date = isinstance(term, Feature) and result.problem.dataset.variables[term].clock
+    return (term.detail.partition(" since ")[2] if is_date else "") or "0"
+
+
 def _condition(result: Result, term: Term) -> str:
     """A term that is also in a square or a product has this weight only where that adds nothing."""
     places: dict[str, None] = {}
@@ -134,5 +140,5 @@ def _condition(result: Result, term: Term) -> str:
             if isinstance(other, Level):
                 places[f"{other.category.name} is {other.reference}"] = None
             else:
-                places[f"{other.name} is 0"] = None
+                places[f"{other.name} is {_zero(result, other)}"] = None
     return f", where {listed(list(places), 2)}" if places else ""

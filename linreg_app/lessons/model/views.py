@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from linreg_app import link
+from linreg_app.datasets.headings import is_uncertainty
 from linreg_app.lessons.model import AT, MOST_VALUES, charts, checks, meanings, tables, words
 from linreg_app.lessons.model.chips import Chips
 from linreg_app.lessons.model.fit_chart import fit_chart
@@ -50,8 +51,28 @@ def _with(stage: Stage, form: Form, **parts: Any) -> Stage:
 def fit(stage: Stage, result: Result) -> Stage:
     chart = fit_chart(result)
     shows_errors = result.problem.has_line or "bands" in chart.summary
-    form = Form(meanings.equation(result), words.distrust(result) if shows_errors else "")
+    warning = words.distrust(result) if shows_errors else ""
+    form = Form(meanings.equation(result), warning, buttons=_error_bars(_chips(stage)))
     return _with(stage, form, asks="Which equation fits the data best?", panels=[chart])
+
+
+def _chips(stage: Stage) -> Chips:
+    (chips,) = (extra for extra in stage.extras if isinstance(extra, Chips))
+    return chips
+
+
+def _error_bars(chips: Chips) -> list[Button]:
+    """An offer to use a column that is named like them, which a student might not find."""
+    formula = chips.formula
+    return [
+        Button(
+            f"Use {shortened(column.name, 16)} as error bars",
+            partial(chips.changes_to, replace(formula, uncertainty=at)),
+        )
+        for at, column in chips.columns.items()
+        if at > len(chips.source.features) and not (formula.uncertainty or column.levels)
+        if at not in formula.columns and is_uncertainty(column.name)
+    ][:3]
 
 
 def weights(stage: Stage, result: Result) -> Stage:
@@ -80,8 +101,7 @@ def table(stage: Stage, result: Result) -> Stage:
 
 
 def checked(stage: Stage, result: Result) -> Stage:
-    (chips,) = (extra for extra in stage.extras if isinstance(extra, Chips))
-    formula, readouts, buttons = result.shaping.formula, {}, []
+    chips, formula, readouts, buttons = _chips(stage), result.shaping.formula, {}, []
     if checks.can_check(result.fit):
         highest = int(result.fit.leverage.argmax())
         leverage = number(result.fit.leverage[highest], 3)
