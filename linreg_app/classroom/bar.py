@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_app import link
 from linreg_app.classroom import charts, rooms
-from linreg_app.classroom.rooms import Person, Poll, Room, Sent
+from linreg_app.classroom.rooms import Line, Person, Poll, Room, Sent
 from linreg_app.lessons import all_lessons
 from linreg_app.lessons.course import CLASS
 from linreg_app.notation import counted
@@ -76,8 +76,16 @@ def _with_bar(stage: Stage, bar: ClassBar) -> Stage:
     return replace(stage, extras=[bar, *stage.extras])
 
 
-def _shareable(settings: Settings) -> Settings:
+def shareable(settings: Settings) -> Settings:
+    """Without what belongs to one person's screen, for anything that others will open."""
     return settings.changed({link.PROJECTOR: None, CLASS: None, question.GUESS: None})
+
+
+def _as_sent(page: str, settings: Settings) -> Settings:
+    """A page with data of its own can be sent while an upload is open elsewhere."""
+    lesson = all_lessons().get(page)
+    has_own_data = lesson and lesson.data.fixed and settings.get(link.DATA) == "upload"
+    return shareable(settings.changed({link.DATA: None}) if has_own_data else settings)
 
 
 def _question_key(page: str, settings: Settings) -> Hashable:
@@ -101,14 +109,20 @@ def _with_prediction(stage: Stage, **changes: Any) -> Stage:
 def _for_student(
     stage: Stage, page: str, settings: Settings, room: Room, secret: str, student: Person
 ) -> Stage:
-    if (crowd := stage.crowd) and (line := crowd.line and (crowd.key, *crowd.line)) != student.line:
-        student.line = line
-        room.teacher.wake()
+    sent, offer = room.sent, None
+    if stage.crowd:
+        # A line that came with the teacher's page is not yet the student's own.
+        line = None if sent and _line_on(stage) == sent.line else _line_on(stage)
+        if line != student.line:
+            student.line = line
+            room.teacher.wake()
 
-    text, poll = f"You are in the class. {SHARED}", _poll_on(page, settings, room)
+    text, poll = "You are in the class.", _poll_on(page, settings, room)
     if poll and stage.is_hidden and not poll.is_revealed:
         waiting = Verdict("The result is hidden until your teacher reveals it.")
-        guess = question.Prediction.of(settings).guess
+        # Back takes an answer out of the address, and it still counts.
+        if (guess := question.Prediction.of(settings).guess) is None:
+            guess = poll.answers.get(secret)
         if guess is not None and room.answer(secret, poll, guess):
             waiting = Verdict(
                 "Your answer is counted. You can change it until the result is revealed."
@@ -117,32 +131,33 @@ def _for_student(
             waiting = Verdict(
                 "That is too many changes at once. Wait, and answer again.", "warning"
             )
-        stage = replace(_with_prediction(stage, can_reveal=False), verdict=waiting)
+        stage = replace(_with_prediction(stage, can_reveal=False, guess=guess), verdict=waiting)
 
-    sent, offer = room.sent, None
-    if sent and (sent.page, sent.settings) == (page, _shareable(settings)):
+    if sent and (sent.page, sent.settings) == (page, _as_sent(page, settings)):
         student.has_opened = sent
     if sent and student.has_opened is not sent:
         own = settings.only(Scope.STUDENT).values
         there = sent.settings.changed({each: own.get(each) for each in (CLASS, link.PROJECTOR)})
-        text, offer = (
-            f"Your teacher has sent: {sent.title}",
-            ("Open", link.page_link(sent.page, there)),
-        )
+        text = f"Your teacher has sent: {sent.title}."
+        offer = "Open", link.page_link(sent.page, there)
 
     def leave() -> Changes:
-        with room.lock:
-            room.students.pop(secret, None)
-        room.teacher.wake()
+        room.leave(secret)
         return _leave()
 
-    return _with_bar(stage, ClassBar(text, {} if offer else {"Leave": leave}, offer))
+    return _with_bar(stage, ClassBar(f"{text} {SHARED}", {"Leave": leave}, offer))
+
+
+def _line_on(stage: Stage) -> Line | None:
+    crowd = stage.crowd
+    return (crowd.key, *crowd.line) if crowd and crowd.line else None
 
 
 def _for_teacher(stage: Stage, page: str, settings: Settings, room: Room) -> Stage:
     students, poll = room.everyone(), _poll_on(page, settings, room)
     text = f"Class {room.code} · {counted(sum(each.is_here for each in students), 'student')} here"
     actions: dict[str, Action] = {}
+    own_line = _line_on(stage)
     if poll:
         prediction, answers = question.Prediction.of(settings), np.array(room.answers(poll))
         if prediction.choices or prediction.wants_number:
@@ -151,18 +166,23 @@ def _for_teacher(stage: Stage, page: str, settings: Settings, room: Room) -> Sta
             _reveal(room, poll)
             text += charts.tally(prediction.choices, answers)
         elif len(answers) and poll.is_shown:
+            # The chart names the answers, so it takes the room of the buttons that did.
+            stage = _with_prediction(stage, choices=(), wants_number=False, guess=None)
             stage = replace(stage, panels=[charts.answers(prediction.choices, answers)], sliders=())
         elif len(answers):
             actions["Show the answers"] = lambda: setattr(poll, "is_shown", True)
     if crowd := stage.crowd:
         lines = [line[1:] for each in students if (line := each.line) and line[0] == crowd.key]
-        stage = crowd.draw(stage, np.array(lines)) if lines else stage
+        if lines:
+            label = "My line" if room.shows_lines else "Everyone's line"
+            actions[label] = lambda: setattr(room, "shows_lines", not room.shows_lines)
+            stage = crowd.draw(stage, np.array(lines)) if room.shows_lines else stage
 
-    is_sent = room.sent and (room.sent.page, room.sent.settings) == (page, _shareable(settings))
+    is_sent = room.sent and (room.sent.page, room.sent.settings) == (page, _as_sent(page, settings))
     if is_sent and not (poll and poll.is_revealed and stage.is_hidden):
         text += " · sent"
     else:
-        actions["Send this page"] = lambda: _send(room, page, settings)
+        actions["Send this page"] = lambda: _send(room, page, settings, own_line)
 
     def end() -> Changes:
         rooms.end(room)
@@ -172,15 +192,15 @@ def _for_teacher(stage: Stage, page: str, settings: Settings, room: Room) -> Sta
     return _with_bar(stage, ClassBar(text, actions | {"End the class": end}, None, invitation))
 
 
-def _send(room: Room, page: str, settings: Settings) -> None:
+def _send(room: Room, page: str, settings: Settings, line: Line | None) -> None:
     lesson = all_lessons().get(page)
-    if (lesson.data.source(settings) if lesson else settings.get(link.DATA)) == "upload":
+    if (settings := _as_sent(page, settings)).get(link.DATA) == "upload":
         raise ValueError(NO_UPLOADS)
     poll = _poll_on(page, settings, room)
     if settings.get(link.HIDE) and (poll is None or poll.is_revealed):
         room.poll = Poll(_question_key(page, settings))
     title = "a question" if settings.get(link.HIDE) else lesson.title if lesson else "Your data"
-    room.sent = Sent(title, page, _shareable(settings))
+    room.sent = Sent(title, page, settings, line)
     for student in room.everyone():
         student.wake()
 
@@ -190,11 +210,13 @@ def _reveal(room: Room, poll: Poll) -> None:
     if poll.is_revealed:
         return
     poll.is_revealed = True
-    for student in room.everyone():
+    with room.lock:
+        answered = [(each, poll.answers.get(secret)) for secret, each in room.students.items()]
+    for student, answer in answered:
         if desk := student.at():
             with desk.lock:
                 if _question_key(desk.work.page, desk.work.settings) == poll.key:
-                    desk.change({link.HIDE: None})
+                    desk.change({link.HIDE: None, question.GUESS: answer})
             desk.wake()
 
 

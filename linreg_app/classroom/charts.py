@@ -1,13 +1,18 @@
 """A class's answers to a question: bars for choices, and dots for numbers."""
 
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from linreg_app.notation import counted, number, shortened
+from linreg_app.notation import counted, number
 from linreg_app.stage.chart import BLUE, RED, Axis, Chart, packed, plain, points
 from linreg_app.views.dots import stacked
 from linreg_core import IntVector, Vector
+
+# What a projector has room for under the bars.
+LETTERS_ACROSS = 100
 
 
 def _votes(choices: Sequence[str], given: Vector) -> IntVector:
@@ -19,7 +24,9 @@ def tally(choices: Sequence[str], given: Vector) -> str:
     if len(given) == 0:
         return ""
     if not choices:
-        return f", median {number(float(np.median(given)))}"
+        near = given[_is_near(given)]
+        left_out = f" without {len(given) - len(near)} far off" * (len(near) < len(given))
+        return f", median {number(float(np.median(near)))}{left_out}"
     return ": " + ", ".join(
         f"{n} {text}" for text, n in zip(choices, _votes(choices, given), strict=True)
     )
@@ -33,7 +40,8 @@ def answers(choices: Sequence[str], given: Vector) -> Chart:
     if not choices:
         return _dots(title, summary, given)
     votes, at = _votes(choices, given), list(range(len(choices)))
-    names = {"tickvals": at, "ticktext": [plain(shortened(text, 26)) for text in choices]}
+    lines = (textwrap.wrap(text, LETTERS_ACROSS // len(choices)) for text in choices)
+    names = {"tickvals": at, "ticktext": ["<br>".join(map(plain, each)) for each in lines]}
     bars = {"type": "bar", "name": "", "showlegend": False, "x": at, "y": packed(votes)}
     bars |= {"marker": {"color": BLUE}, "text": list(map(str, votes)), "textposition": "outside"}
     x = Axis("", -0.6, len(choices) - 0.4, options=names | {"showgrid": False, "zeroline": False})
@@ -46,14 +54,18 @@ def _whole(counts: IntVector) -> dict[str, int]:
     return {"dtick": 1} if counts.max() < 7 else {}
 
 
-def _dots(title: str, summary: str, given: Vector) -> Chart:
-    """The axis holds what is near the median, so that one absurd answer cannot squash the rest."""
+def _is_near(given: Vector) -> NDArray[np.bool_]:
+    """Those near the median set the axis, so that one absurd answer cannot squash the rest."""
     # The lower of two middle values, since their mean would lie halfway to the absurd one.
     sizes = given[np.argsort(np.abs(given))]
     middle = np.quantile(given, 0.5, method="nearest") if len(given) > 2 else sizes[0]
     distances = np.abs(given - middle)
     reach = max(10 * np.quantile(distances, 0.5, method="lower"), 2 * abs(middle)) or 10.0
-    is_near = distances <= reach
+    return np.asarray(distances <= reach)
+
+
+def _dots(title: str, summary: str, given: Vector) -> Chart:
+    is_near = _is_near(given)
     x = Axis.around("answer", given[is_near], margin=0.12)
     across, up = stacked(x, given)
     traces = [points("", across[is_near], up[is_near], BLUE, size=14)]

@@ -22,6 +22,9 @@ IDLE_HOURS = 3
 AWAY_SECONDS = 600
 CODE_LENGTH = 7
 
+# The data that a line is drawn on, then its bias and weight.
+Line = tuple[Hashable, float, float]
+
 
 @dataclass(eq=False)
 class Person:
@@ -29,8 +32,7 @@ class Person:
 
     at: ref[Desk]
     last_seen: float = field(default_factory=monotonic)
-    # The data that a line is drawn on, then its bias and weight.
-    line: tuple[Hashable, float, float] | None = None
+    line: Line | None = None
     has_opened: "Sent | None" = None
     answered_at: deque[float] = field(default_factory=lambda: deque(maxlen=MOST_ANSWERS))
 
@@ -53,6 +55,7 @@ class Sent:
     title: str
     page: str
     settings: Settings
+    line: Line | None
 
 
 @dataclass(eq=False)
@@ -76,6 +79,7 @@ class Room:
     students: dict[str, Person] = field(default_factory=dict, repr=False)
     sent: Sent | None = None
     poll: Poll | None = None
+    shows_lines: bool = True
     lock: Lock = field(default_factory=Lock)
 
     def everyone(self) -> list[Person]:
@@ -96,11 +100,22 @@ class Room:
             person.at, person.last_seen = ref(desk), monotonic()
         return person
 
+    def leave(self, secret: str) -> None:
+        """The student's line and answer go with them."""
+        with self.lock:
+            self.students.pop(secret, None)
+            if self.poll:
+                self.poll.answers.pop(secret, None)
+        self.teacher.wake()
+
     def answer(self, secret: str, poll: Poll, value: float) -> bool:
         """Whether it was counted. It replaces the student's earlier answer."""
         with self.lock:
             if poll.answers.get(secret) == value:
                 return True
+            # They may have left, in another thread, since this stage was begun.
+            if secret not in self.students:
+                return False
             times = self.students[secret].answered_at
             if len(times) == MOST_ANSWERS and monotonic() - times[0] < ANSWER_SECONDS:
                 return False
@@ -146,6 +161,11 @@ def start(secret: str, desk: Desk, home: str, replica: str = "") -> Room:
 def find(code: str) -> Room | None:
     room = _rooms.get(code)
     return None if room is None or room.is_idle else room
+
+
+def taught_by(secret: str) -> Room | None:
+    own = (room for room in list(_rooms.values()) if room.teachers_secret == secret)
+    return next((room for room in own if not room.is_idle), None)
 
 
 def end(room: Room) -> None:

@@ -18,7 +18,11 @@ def secret() -> str:
     if state.get(CLASS):
         # After a reload the tab may be about to hand over the secret that it had.
         tab.wait_until_settled()
-    return str(tab.kept().setdefault("class secret", secrets.token_urlsafe()))
+    own = str(tab.kept().setdefault("class secret", secrets.token_urlsafe()))
+    # Back, or a link from the teacher's slides, has no code in it and must not cost them the class.
+    if not state.get(CLASS) and (room := rooms.taught_by(own)):
+        state.update({CLASS: room.code})
+    return own
 
 
 def start(home: str) -> None:

@@ -1,5 +1,7 @@
 """What a class shares, with whom, and within what limits."""
 
+import html
+
 import numpy as np
 import pytest
 
@@ -115,3 +117,69 @@ def test_one_absurd_answer_leaves_the_axis_to_the_others(sensible, absurd):
     chart = charts.answers((), np.array([*sensible, absurd]))
     assert -2 < chart.x.low < min(sensible) and max(sensible) < chart.x.high < 5
     assert len(trace(chart, "1 off the chart")[0]) == 1
+
+
+def test_a_line_that_came_with_the_teachers_page_counts_only_once_it_is_moved():
+    teacher = Person("t")
+    student = Person("a", teacher.code)
+    teacher.open("fit?weight=1&bias=2")
+    teacher.do("Send this page")
+    student.open("fit?weight=1&bias=2")
+    assert len(teacher.stage.panels) == 1
+    student.open("fit?weight=2&bias=2")
+    assert "of 1 line" in teacher.stage.panels[1].summary
+
+
+def test_the_teacher_can_have_their_own_line_back():
+    teacher = Person("t")
+    Person("a", teacher.code).open("fit?weight=2")
+    assert not teacher.open("fit").sliders
+    teacher.do("My line")
+    assert teacher.stage.sliders
+    teacher.do("Everyone's line")
+    assert teacher.stage.panels[0].title == "Everyone's line"
+
+
+def test_one_who_joins_late_is_told_what_is_shared_and_takes_their_answer_when_they_leave():
+    teacher = Person("t")
+    teacher.open(ASKED)
+    teacher.do("Send this page")
+    late = Person("a", teacher.code)
+    bar = late.open("fit").extras[0]
+    assert bar.offer and "with no name" in bar.text and "Leave" in bar.actions
+    late.open(f"{ASKED}&guess=3")
+    assert "1 answered" in teacher.stage.extras[0].text
+    late.do("Leave")
+    assert "0 answered" in teacher.stage.extras[0].text
+
+
+def test_an_answer_that_back_took_from_the_address_is_still_shown_as_counted():
+    teacher = Person("t")
+    teacher.open(ASKED)
+    teacher.do("Send this page")
+    student = Person("a", teacher.code)
+    student.open(f"{ASKED}&guess=3")
+    stage = student.open(ASKED)
+    assert "counted" in stage.verdict.text and stage.extras[1].said == "3"
+    teacher.open(ASKED.replace("hide=1", "hide=0"))
+    assert not student.stage.is_hidden and student.stage.extras[1].said == "3"
+
+
+def test_one_absurd_answer_of_two_is_left_out_of_the_median():
+    assert charts.tally((), np.array([2.5, 1e9])) == ", median 2.5 without 1 far off"
+    assert charts.tally((), np.array([2.0, 3.0])) == ", median 2.5"
+
+
+def test_bikeshare_is_sent_without_the_upload_that_the_teacher_has_open_elsewhere():
+    teacher = Person("t")
+    teacher.open("bikeshare?data=upload")
+    teacher.do("Send this page")
+    assert teacher.stage.extras[0].text.endswith("sent")
+    assert "upload" not in Person("a", teacher.code).open("fit").extras[0].offer[1]
+
+
+def test_long_choices_are_named_in_full_on_short_lines():
+    choices = [f"Choice {n} settles at the very <b>bottom of the bowl" for n in range(5)]
+    lines = charts.answers(choices, np.array([1.0])).x.options["ticktext"][0].split("<br>")
+    assert len(lines) == 3 and html.unescape(" ".join(lines)) == choices[0]
+    assert "<b>" not in "".join(lines)

@@ -105,3 +105,14 @@ def test_a_typed_code_joins_and_what_is_sent_arrives(new_student, has_socket):
     expect(bar(teacher)).to_contain_text("1 student here")
     teacher.press("Send this page")
     assert follow(student).verdict == teacher.verdict
+
+
+def test_a_link_with_no_code_leaves_the_teacher_in_charge(new_student):
+    teacher = new_student().open("descent")
+    code = start_class(teacher).rpartition("=")[2]
+    teacher.follow("variance?degree=3")
+    expect(bar(teacher)).to_contain_text(f"Class {code}")
+    teacher.open("lasso?alpha=0.01")
+    expect(bar(teacher)).to_contain_text(f"Class {code}")
+    teacher.press("QR code").press("End the class")
+    expect(bar(teacher)).to_have_count(0)

@@ -50,10 +50,12 @@ def _draw(attempt: Attempt, stage: Stage, lines: Matrix) -> Stage:
         Mark("sticks", across.ravel(), up.ravel(), FAINT_GREY, 1.5),
         Mark("line", across[best], up[best], PURPLE, 3),
     ]
+    own = ("Your line", "Exact line")
+    traces = [each for each in chart.traces if not each["name"].startswith(own)]
     if attempt.revealed:
+        traces.append(legend_only(line("Exact line", [], [], GREEN, width=5)))
         exact = attempt.exact.weights[[0, 1 + attempt.column]]
         marks.append(Mark("line", *segment(chart.x, chart.y, *exact), GREEN, 6))
-    traces = [each for each in chart.traces if not each["name"].startswith("Your line")]
     traces += [
         legend_only(line("The class", [], [], GREY, width=1.5)),
         legend_only(line("Best so far", [], [], PURPLE)),
