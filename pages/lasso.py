@@ -4,6 +4,8 @@ from linreg_app.datasets.problem import Problem
 from linreg_app.lessons.lasso import (
     ALPHA,
     ALPHAS,
+    OTHER_ALPHA,
+    OTHER_ALPHAS,
     PENALTY,
     STANDARDISE,
     extrapolation,
@@ -15,6 +17,7 @@ from linreg_app.lessons.lasso.results import Fit
 from linreg_app.lessons.overfitting import PAIRS, TRAIN_ROWS
 from linreg_app.lessons.overfitting.setup import set_up, stopped
 from linreg_app.link import VIEW
+from linreg_app.methods.ridge import Ridge
 from linreg_app.settings import Changes, Settings
 from linreg_app.stage import Button, Option, Slider, Stage, Verdict, View, open_view
 from linreg_app.stage.controls import log_stops
@@ -54,19 +57,27 @@ def build(settings: Settings, whole: Problem) -> Stage:
         "sweep": View("By features", views.sweep),
         "compare": compare.view(lambda _: fit.model),
     }
-    # Pins are curves of the sweep, and a model of one feature is best seen as its curve.
-    usual = "sweep" if settings.get(ALPHAS) else "fit" if setup.has_powers else "path"
-    stage = open_view(stage, tabs, settings.changed({VIEW: settings.get(VIEW, usual)}), fit)
-    return setup.told_apart(stage)
+    opened = settings.changed({VIEW: settings.get(VIEW, usual_view(fit))})
+    return setup.told_apart(open_view(stage, tabs, opened, fit))
+
+
+def usual_view(fit: Fit) -> str:
+    """Pins are curves of the sweep, and a model of one feature is best seen as its curve."""
+    return "sweep" if fit.settings.get(ALPHAS) else "fit" if fit.setup.has_powers else "path"
 
 
 def buttons(fit: Fit, presets: tuple[float, ...]) -> list[Button]:
-    # An alpha of one penalty means something else to the other.
-    cleared: Changes = {ALPHA: None, ALPHAS: None}
+    # An alpha of one penalty means something else to the other, so each keeps its own.
+    get = fit.settings.get
+    swapped: Changes = {ALPHA: get(OTHER_ALPHA), OTHER_ALPHA: get(ALPHA)}
+    swapped |= {ALPHAS: get(OTHER_ALPHAS), OTHER_ALPHAS: get(ALPHAS)}
+    # Pins decide which view opens, and a change of penalty must not leave it.
+    if get(ALPHAS) or get(OTHER_ALPHAS):
+        swapped[VIEW] = get(VIEW, usual_view(fit))
     found = []
     for name, kind in results.KINDS.items():
         is_on = isinstance(fit.method, kind)
-        found.append(Button(kind.name, {PENALTY: name, **({} if is_on else cleared)}, is_on))
+        found.append(Button(kind.name, {PENALTY: name, **({} if is_on else swapped)}, is_on))
     found += [Button(f"{alpha:g}", {ALPHA: alpha}, alpha == fit.alpha) for alpha in presets]
     if extrapolation.extrapolates(fit):
         found.append(Button("Show where it helps", lambda: extrapolation.helpful_settings(fit)))
@@ -86,7 +97,11 @@ def options(fit: Fit) -> list[Option]:
 def notes(fit: Fit) -> list[str]:
     setup, n_rows = fit.setup, len(fit.setup.whole.train_rows)
     cut = f"Only {setup.n_rows:,} of the {n_rows:,} training rows are used."
-    return setup.notes + [cut] * (setup.n_rows < n_rows)
+    scales = (
+        "Ridge's alpha has its own scale: it is set against the sum of the "
+        f"{setup.n_rows:,} squared errors, and the Lasso's against half their mean."
+    )
+    return setup.notes + [cut] * (setup.n_rows < n_rows) + [scales] * isinstance(fit.method, Ridge)
 
 
 if __name__ == "__main__":

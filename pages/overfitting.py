@@ -36,9 +36,10 @@ def build(settings: Settings, whole: Problem) -> Stage:
     title = (
         f"curve of degree {size}" if setup.has_powers else f"fit with {counted(count, 'feature')}"
     )
-    fit = data.fitted(model, setup.plain, f"The {title}")
+    fit = charts.fit(model, setup, f"The {title}")
     # The seasons come with degree 1, whose own feature is the first.
-    added = shortened(problem.columns[count - 1 if size > 1 else 0].name, 50)
+    newest = problem.columns[count - 1 if size > 1 else 0]
+    added = ", where ".join([shortened(newest.name, 50), *words.definitions(newest)])
 
     def staged(swept: list[Scores]) -> Stage:
         scores = swept[0].first(most)

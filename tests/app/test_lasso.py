@@ -11,7 +11,7 @@ from sklearn.linear_model import Lasso, Ridge
 from sklearn.model_selection import cross_val_score
 
 from linreg_app.lessons import read_link
-from linreg_app.lessons.lasso import results
+from linreg_app.lessons.lasso import ALPHAS, results
 from linreg_app.methods.least_squares import LeastSquares
 from linreg_app.stage.gestures import respond
 from tests.app.claims import beats, in_slices, numbers_in, prepared_prostate, r2, random_case
@@ -279,3 +279,29 @@ def test_awkward_uploads_are_drawn_with_each_new_setting(query, name):
         for penalty in PEERS:
             address = f"lasso?{query}&penalty={penalty}&view={view}"
             assert_drawable(open_link(address, AWKWARD[name]), address)
+
+
+def pressed(label, settings):
+    (button,) = (each for each in build("lasso", settings).buttons if each.label == label)
+    return settings.changed(button.changes)
+
+
+def test_each_penalty_keeps_its_own_alpha_and_pins():
+    lasso = read_link({"alpha": "0.02", "alphas": "0.01_0.005", "features": "8"})
+    ridge = pressed("Ridge", lasso)
+    assert build("lasso", ridge).facts["alpha"] == 0.1 and ridge.get(ALPHAS) is None
+    assert build("lasso", ridge).asks == build("lasso", lasso).asks
+    back = pressed("Lasso", pressed("1", ridge))
+    assert build("lasso", back).facts["alpha"] == 0.02 and back.get(ALPHAS) == (0.01, 0.005)
+    assert build("lasso", pressed("Ridge", back)).facts["alpha"] == 1
+
+
+def test_ridge_says_in_view_how_its_scale_differs():
+    assert "the 100 squared" in open_link("lasso?penalty=ridge").notes[-1]
+    assert (
+        "the 30 squared" in open_link("lasso?penalty=ridge&data=bikeshare&trainrows=30").notes[-1]
+    )
+
+
+def test_the_bars_names_are_as_large_as_other_chart_text():
+    assert "tickfont" not in charts(open_link("lasso"))[0].y.options

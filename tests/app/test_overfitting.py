@@ -27,11 +27,23 @@ def test_a_score_below_the_axis_is_marked():
 
 
 def test_predictions_beyond_the_axis_are_marked_at_its_edge():
-    stage = open_link("overfitting")
+    stage = open_link("overfitting?mode=added")
     chart, split = charts(stage)[1], stage.model.problem.split
     y_hat = stage.model.predict(split.X_val)
     n_off = np.count_nonzero((y_hat < chart.x.low) | (y_hat > chart.x.high))
-    assert n_off and len(trace(chart, f"{n_off} off the chart")[0]) == n_off
+    assert n_off and chart.traces[-1]["name"] == f"{n_off} off the chart"
+    assert len(chart.marks[2].x) == n_off and chart.x.low < min(chart.marks[2].x)
+    assert chart.marks[1].x == pytest.approx(chart.x.near(y_hat))
+    assert chart.marks[1].y == pytest.approx(split.y_val)
+
+
+@pytest.mark.parametrize(("query", "most"), [("", 33), ("mode=added", 1), ("data=bikeshare", 1)])
+def test_the_figure_of_the_fit_stays_still_while_the_count_is_dragged(query, most):
+    def drawn(count):
+        figure = charts(open_link(f"overfitting?{query}&count={count}"))[1].figure()
+        return str([figure["layout"], [t for t in figure["data"] if t.get("meta") != "legend"]])
+
+    assert len(set(map(drawn, range(1, 100)))) <= most
 
 
 @pytest.mark.parametrize(
@@ -150,3 +162,10 @@ def test_too_few_rows_for_the_target_to_vary_become_enough():
 @pytest.mark.parametrize("query", ["data=bikeshare&pairs=1&count=40", "data=co2&trainrows=30"])
 def test_the_script_reproduces_products_and_fewer_rows(query, tmp_path):
     assert_reproduces(open_link(f"overfitting?{query}"), tmp_path)
+
+
+@pytest.mark.parametrize("degree", [1, 3])
+def test_the_first_screen_says_what_u_is(degree):
+    told = "u is years since 2010 mapped to −1…1"
+    assert told in open_link(f"overfitting?data=co2&degree={degree}").asks
+    assert charts(open_link("lasso?data=co2"))[1].traces[-1]["name"] == told

@@ -8,6 +8,7 @@ from linreg_app.datasets import cached
 from linreg_app.lessons.lasso.results import Outcome, Path
 from linreg_app.lessons.overfitting.charts import against_features, band, curve
 from linreg_app.lessons.overfitting.results import Scores
+from linreg_app.lessons.overfitting.words import definitions
 from linreg_app.methods.method import Model
 from linreg_app.methods.penalised import Penalised
 from linreg_app.notation import counted, number, score, shortened, tick
@@ -63,9 +64,7 @@ def bars(path: Path, model: Model) -> Chart:
     rows, names = np.arange(len(shown))[::-1], [_name(model, j) for j in shown]
     ticks = {"tickvals": rows.tolist(), "ticktext": list(map(plain, names)), "showgrid": False}
     x = _weight_axis(path, model, shown)
-    y = Axis(
-        "", -0.6, len(shown) - 0.4, options=ticks | {"zeroline": False, "tickfont": {"size": 14}}
-    )
+    y = Axis("", -0.6, len(shown) - 0.4, options=ticks | {"zeroline": False})
 
     exact = cached.exact(model.problem).weights * cached.scaling(model.problem, model.scaling).scale
     unshrunk = {"type": "bar", "orientation": "h", "name": "", "showlegend": False}
@@ -94,6 +93,10 @@ def bars(path: Path, model: Model) -> Chart:
                 line("With no penalty", [], [], GREY) | {"fill": "toself", "fillcolor": FAINT}
             ),
             legend_only(points(zeros, [], [], RED)),
+            *(
+                legend_only(line(told, [], [], GREY, width=0))
+                for told in definitions(model.problem.columns[0])
+            ),
         ],
         marks=(*marks, Mark("dots", 0 * rows[is_zero], rows[is_zero], RED, 4)),
     )

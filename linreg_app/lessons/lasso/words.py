@@ -73,10 +73,6 @@ def _more(fit: Fit, found: Outcome) -> str:
         told.append(
             f"Ridge has {fits.degrees_of_freedom(fit.alpha):.2f} effective degrees of freedom."
         )
-        told.append(
-            "Its alpha is on a larger scale than the Lasso's: it is set against the sum of the "
-            f"{fit.setup.n_rows:,} squared errors, not half their mean."
-        )
     return " ".join(told)
 
 

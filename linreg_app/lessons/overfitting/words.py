@@ -13,9 +13,10 @@ A good fit (green): both are 0.5 or more, with no wide gap, and no other size is
 With a new problem at each count, no two counts are compared. See `is_better` for "better".
 """
 
+from linreg_app.datasets.terms import Mapped, Term
 from linreg_app.lessons.overfitting.results import Scores
 from linreg_app.lessons.overfitting.setup import Setup
-from linreg_app.notation import counted, score
+from linreg_app.notation import counted, score, shortened
 from linreg_app.stage import Verdict
 
 WIDE_GAP = 0.1
@@ -35,6 +36,13 @@ def simplest(scores: Scores, setup: Setup) -> int:
     return setup.n_seasons + next(
         at for at, r2 in enumerate(reachable, 1) if not is_better(best, r2)
     )
+
+
+def definitions(term: Term) -> list[str]:
+    """What the u in a term's name stands for, if it has one."""
+    if isinstance(term, Mapped):
+        return [f"{term.name} is {shortened(term.x.name, 24)} mapped to −1…1"]
+    return [told for part in term.parts for told in definitions(part)]
 
 
 def _size(count: int, setup: Setup) -> str:
