@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from linreg_app import link
+from linreg_app.classroom.bar import shareable
 from linreg_app.exports import bundle, report, sheets
 from linreg_app.lessons import all_lessons
 from linreg_app.methods.method import Model
@@ -47,7 +48,7 @@ def download(label: str, file_name: str, make: Callable[[], bytes]) -> None:
 
 
 def _downloads(title: str, stage: Stage, model: Model) -> None:
-    url = link.full_link(share.page_address()[0], state.settings().changed({link.PROJECTOR: None}))
+    url = link.full_link(share.page_address()[0], shareable(state.settings()))
     name = state.page()
 
     st.write(f"Method: {model.method.label}.")

@@ -35,6 +35,8 @@ def beside_peer(stage: Stage, ours: Model) -> Stage:
     columns = {"Ours": ours.weights, "scikit-learn": theirs.weights}
     table = weights.table(ours.problem, title, columns, digits=8)
     asks, verdict = "Does scikit-learn find the same weights?", _verdict(ours, theirs)
+    if stage.facts.get("status") == "diverged":
+        verdict = replace(verdict, tone="bad")
     return replace(stage, asks=asks, panels=[table], verdict=verdict, model=ours, main_panel=0)
 
 

@@ -20,4 +20,5 @@ def test_when_its_time_is_up_scikit_learn_is_said_to_stop_short(monkeypatch):
 
 
 def test_a_descent_that_diverges_is_not_said_to_be_on_its_way():
-    assert open_link("descent?rate=0.03&view=compare").verdict.text.startswith("Diverged")
+    verdict = open_link("descent?rate=0.03&view=compare").verdict
+    assert verdict.text.startswith("Diverged") and verdict.tone == "bad"

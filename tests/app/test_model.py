@@ -213,7 +213,7 @@ def test_well_behaved_data_raises_an_alarm_in_under_one_draw_in_ten(n_rows, n_fe
     assert found["none"] > 180, found
 
 
-@pytest.mark.parametrize("kind", ["curve", "fan", "time", "overlap", "outlier", "scatter"])
+@pytest.mark.parametrize("kind", ["curve", "fan", "time", "overlap", "outlier", "scatter", "slack"])
 def test_a_planted_trouble_is_the_one_that_is_named(kind):
     random, named = np.random.default_rng(2), 0
     for _ in range(20):
@@ -226,8 +226,10 @@ def test_a_planted_trouble_is_the_one_that_is_named(kind):
             "outlier": np.r_[8, error[1:]],
         }.get(kind, error)
         upload = replace(table(4 * a + error, a=a, b=b), time=np.arange(200))
-        upload = replace(upload, spare=(Variable("sigma", np.full(200, 0.5)),))
-        address = "model?sigma=3" if kind == "scatter" else "model"
+        upload = replace(
+            upload, spare=(Variable("sigma", np.full(200, 3 if kind == "slack" else 0.5)),)
+        )
+        address = "model?sigma=3" if kind in ("scatter", "slack") else "model"
         named += open_link(address, upload).facts["finding"] == kind
     assert named >= 18
 

@@ -35,6 +35,12 @@ def test_files_are_of_the_settings_now_on_the_screen(student, tmp_path):
         assert len(download(student, label, tmp_path).read_bytes().splitlines()) == count
 
 
+def test_the_link_in_a_file_joins_no_class(student, tmp_path):
+    student.open("model?view=weights&class=1234567").press("Take it away")
+    with zipfile.ZipFile(download(student, "Script and notebook", tmp_path)) as files:
+        assert files.read("README.txt").decode().endswith("/model?view=weights\n")
+
+
 @pytest.mark.parametrize(("link", "n_charts"), [("?weight=1", 1), ("lasso?features=20", 2)])
 def test_report_draws_its_charts_and_marks_offline(student, new_student, tmp_path, link, n_charts):
     verdict = student.open(link).verdict

@@ -64,7 +64,8 @@ def findings(problem: Problem, through_origin: bool) -> list[Finding]:
     found = [*first, _time(problem, fit), _fan(fit, predicted), _scatter(fit)]
     kinds = {each.kind for each in found if each}
     found += [each for each in _along_columns(problem, through_origin) if each.kind not in kinds]
-    return [each for each in (*found, _lever(fit), *last, _overlap(problem, fit)) if each]
+    found += [_lever(fit), *last, _overlap(problem, fit), _slack(fit)]
+    return [each for each in found if each]
 
 
 def influence(fit: Inference) -> Vector:
@@ -173,6 +174,12 @@ def _scatter(fit: Inference) -> Finding | None:
     """More than the stated uncertainties allow."""
     is_found = fit.chi2 and fit.residual_spread > 1.1 and beyond_chi2(fit.chi2, fit.df) < RARE
     return Finding("scatter", fit.residual_spread) if is_found else None
+
+
+def _slack(fit: Inference) -> Finding | None:
+    """Far less scatter than the stated uncertainties lead one to expect."""
+    is_found = fit.chi2 and fit.residual_spread < 0.5 and 1 - beyond_chi2(fit.chi2, fit.df) < RARE
+    return Finding("slack", fit.residual_spread) if is_found else None
 
 
 def _lever(fit: Inference) -> Finding | None:

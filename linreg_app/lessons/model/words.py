@@ -37,6 +37,8 @@ CURES = {
     "A season or a trend may be missing.",
     "fan": "A log of the target often evens out a spread that grows.",
     "scatter": "Either the uncertainties are too small or the model is the wrong one.",
+    "slack": "The uncertainties may be too large, or shared by all rows, as an instrument's offset "
+    "is. The weights' errors come from them.",
     "lever": "If that row is wrong, no other can show it. More rows like it would help.",
     "outlier": "Look at that row in the data. Leave it out only for a reason that you can state.",
     "overlap": "Predictions are not harmed. Switch one of the overlapping features off to narrow "
@@ -138,6 +140,8 @@ def finding(result: Result, found: Finding) -> str:
             return f"The residuals fan out: they are {times} times as large {where}."
         case "scatter":
             return f"The rows scatter {size} times as much as their uncertainties allow."
+        case "slack":
+            return f"The rows scatter only {size} times as much as their uncertainties suggest."
     name = result.problem.columns[found.at].name
     return f"Features overlap: the others nearly predict {name}, whose VIF is {size}."
 
