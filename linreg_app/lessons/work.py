@@ -29,7 +29,8 @@ class Work:
         work = self
         for scope in Scope:
             own = {setting: value for setting, value in changes.items() if setting.scope is scope}
-            work = work._with(scope, work._part(scope).changed(own))
+            if own:
+                work = work._with(scope, work._part(scope).changed(own))
         return work
 
     def at_link(self, page: str, linked: Settings) -> "Work":

@@ -15,6 +15,8 @@ from linreg_app.server import internals, tabs
 # macOS refuses more, whatever its hard limit says.
 OPEN_FILES = 10_240
 SECONDS_BETWEEN_COLLECTIONS = 20
+GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+M_ARENA_MAX = -8
 
 
 def prepare_process() -> None:
@@ -23,6 +25,9 @@ def prepare_process() -> None:
     # Students already run side by side. On matrices this small, the idle threads of the linear
     # algebra library spin for longer than the work takes.
     threadpool_limits(1, user_api="blas")
+    # glibc gives threads heaps of their own, so that what one student frees no other can use.
+    if GLIBC:
+        GLIBC.mallopt(M_ARENA_MAX, 1)
     # Imported modules never become garbage, and looking them over is most of a collection.
     gc.freeze()
 
@@ -57,6 +62,5 @@ async def keep_freeing_memory() -> None:
         internals.end_expired_sessions()
         tabs.forget_the_long_absent()
         gc.collect()
-        # Each rerun has its own thread, and glibc keeps what threads free in separate heaps.
-        if platform.libc_ver()[0] == "glibc":
-            ctypes.CDLL(None).malloc_trim(0)
+        if GLIBC:
+            GLIBC.malloc_trim(0)
