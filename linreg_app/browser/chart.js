@@ -7,6 +7,8 @@ import { described, move } from "./moves.js";
 import { Overlay } from "./overlay.js";
 import { openSaveDialog } from "./save.js";
 
+const AXES_WAIT_MS = 200;
+
 let Plotly;
 loadPlotly();
 
@@ -78,6 +80,8 @@ export class ChartView {
     const { data, layout } = this.chart.figure;
     const figure = { data: drawnTraces(data), layout };
     if (this.updateInPlace(figure, look)) return place();
+    clearTimeout(this.axesTimer);
+    this.axesTimer = null;
     // Plotly writes into what it is given, and must be told if its drawing was changed under it.
     const copy = structuredClone(figure);
     copy.layout.datarevision = ++this.revision;
@@ -88,11 +92,23 @@ export class ChartView {
   // tooltips read, so Plotly draws once more when the drag ends.
   updateInPlace(figure, look) {
     const [before, now] = [this.drawn, (this.drawn = described(figure, look))];
-    if (before?.rest !== now.rest) return false;
+    if (before?.rest !== now.rest || (before.ranges !== now.ranges && !this.letAxesWait())) return false;
     const changed = [...figure.data.keys()].filter((at) => before.places[at] !== now.places[at]);
-    const isAhead = before.isAhead || changed.length > 0;
+    const isAhead = before.isAhead || this.axesTimer || changed.length > 0;
     if (!isAhead) return true;
     return (now.isAhead = this.chart.dragging && changed.every((at) => move(this.plot, figure.data[at], at)));
+  }
+
+  // New axes take Plotly two frames, so in a drag the points go on moving along the old ones for a
+  // moment. Marks and handles cannot, as they are placed by fractions of the new.
+  letAxesWait() {
+    const { dragging, marks, handles } = this.chart;
+    if (!dragging || marks.length || handles) return false;
+    this.axesTimer ??= setTimeout(() => {
+      this.drawn = null;
+      this.draw();
+    }, AXES_WAIT_MS);
+    return true;
   }
 
   showFrame(frame) {
@@ -100,6 +116,7 @@ export class ChartView {
   }
 
   close() {
+    clearTimeout(this.axesTimer);
     this.observer.disconnect();
     Plotly?.purge(this.plot);
   }

@@ -12,8 +12,11 @@ export function element(tag, className, parent, attributes = {}) {
   return node;
 }
 
+// In place where it can be, because a new node makes the browser match every :has() rule again.
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  if (text && node.childNodes.length === 1 && node.firstChild instanceof Text) node.firstChild.data = text;
+  else node.textContent = text;
 }
 
 // Makes the children of `parent` show `items`. A view is kept while its key stays, so that a

@@ -9,11 +9,13 @@ const isPlain = (trace) =>
   trace.type === "scatter" && !trace.line?.shape && !ATTACHED.some((key) => key in trace) &&
   trace.x?.dtype in ARRAYS && trace.y?.dtype in ARRAYS;
 
-// A figure as text in two parts: the places and name of each plain trace, and all the rest.
+// A figure as text in parts: the places and name of each plain trace, the axes' ranges, and the rest.
 export function described({ data, layout }, look) {
   const places = data.map((trace) => (isPlain(trace) ? `${trace.x.bdata} ${trace.y.bdata} ${trace.name}` : ""));
   const rest = data.map((trace) => (isPlain(trace) ? { ...trace, x: 0, y: 0, name: 0 } : trace));
-  return { places, rest: JSON.stringify([rest, layout, look]) };
+  const { xaxis, yaxis } = layout;
+  const frame = { ...layout, xaxis: { ...xaxis, range: 0 }, yaxis: { ...yaxis, range: 0 } };
+  return { places, ranges: `${xaxis.range} ${yaxis.range}`, rest: JSON.stringify([rest, frame, look]) };
 }
 
 // False if the drawing lacks what would have to be moved, such as a line that was out of view.

@@ -166,3 +166,17 @@ def test_a_bad_typed_value_is_explained_and_changes_nothing(student):
     student.open("descent?rate=0.02").type("Learning rate", "fast")
     assert student.verdict.startswith("Learning rate must be a positive number")
     assert student.query == {"rate": "0.02"}
+
+
+def test_axes_catch_up_with_a_slider_that_is_held_still(student):
+    page = student.open("overfitting?count=50").page
+    box = student.slider("Number of features").bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"], box["y"] + box["height"] / 2, steps=5)
+    expect(student.slider("Number of features")).to_have_attribute("aria-valuetext", "1")
+    page.wait_for_function(
+        """() => [...document.querySelectorAll(".chart")].every(({ view }) =>
+            `${view.plot.layout.yaxis.range}` === `${view.chart.figure.layout.yaxis.range}`)"""
+    )
+    page.mouse.up()
