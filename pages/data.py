@@ -3,7 +3,7 @@
 import streamlit as st
 
 from linreg_app import link
-from linreg_app.paths import ROOT, browser_file
+from linreg_app.paths import browser_file
 from linreg_app.ui import own_data, show, state, upload, upload_plot, upload_sources
 from linreg_app.ui import upload_controls as controls
 from linreg_app.ui import upload_report as report
@@ -61,8 +61,7 @@ with st.container():
         with st.container(horizontal=True, vertical_alignment="center"):
             report.headline(own)
             if st.button("Next: your model", type="primary"):
-                state.update({link.DATA: source})
-                st.switch_page(ROOT / "pages" / "model.py")
+                own_data.to_your_model(source)
     report.doubts(own)
 
 choice, picture = st.columns([2, 3], gap="medium")

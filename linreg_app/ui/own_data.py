@@ -88,6 +88,13 @@ def to_your_data(label: str, **look: Any) -> None:
         st.switch_page(ROOT / "pages" / "data.py")
 
 
+def to_your_model(source: str) -> None:
+    """It opens on its first tab, whichever was open for the data before."""
+    desk = state.desk()
+    desk.keep(desk.work.on_page("model").changed({link.DATA: source, link.VIEW: None}))
+    st.switch_page(ROOT / "pages" / "model.py")
+
+
 def why_no_upload() -> str:
     """For a tab whose lessons are set to an upload that the server does not hold."""
     tab.wait_until_settled()

@@ -39,9 +39,12 @@ def in_a_lesson(own: OwnTable) -> None:
     if own.selection.left_out and not own.dataset.private:
         sentences.append(f"{literal(own.file.name)}: {_rows(own)}.")
     if own.doubts:
-        sentences.append(f":orange[**Please check.**] {as_markdown(own.doubts[0].text)}")
-    if len(own.doubts) > 1:
-        sentences.append(f"({len(own.doubts) - 1:,} more to check.)")
+        sentences.append(":orange[**Please check.**]")
+        if own.dataset.private:
+            sentences.append(f"Reading your file left {counted(len(own.doubts), 'doubt')}.")
+        else:
+            sentences.append(as_markdown(own.doubts[0].text))
+            sentences += [f"({len(own.doubts) - 1:,} more to check.)"] * (len(own.doubts) > 1)
     if not sentences:
         return
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -191,12 +191,12 @@ def test_an_upload_outlives_a_lost_connection_and_its_session(new_student):
     with serve("--server.disconnectedSessionTTL=0") as forgetful:
         student = new_student(forgetful.url)
         student.page.add_init_script(
-            "window.WebSocket = class extends WebSocket {"
-            "  constructor(...given) { super(...given); window.socket = this; } }"
+            "window.sockets = []; window.WebSocket = class extends WebSocket {"
+            "  constructor(...given) { super(...given); sockets.push(this); } }"
         )
         screen = slow_descent(student.open("data"))
         token = student.page.evaluate("sessionStorage['linreg ']")
-        student.page.evaluate("socket.close()")
+        student.page.evaluate("sockets.forEach((socket) => socket.close())")
         student.page.wait_for_function("old => sessionStorage['linreg '] !== old", arg=token)
         assert is_back_at(student, screen)
 
@@ -267,6 +267,15 @@ def test_a_sample_opens_on_its_target_its_plot_and_a_next_button_that_nothing_co
     here.press("Next: your model")
     expect(here.page.get_by_role("heading", level=1)).to_have_text("Your model")
     shown(here).to_contain_text("Kristen Gorman")
+
+
+def test_a_new_file_opens_on_the_models_first_tab_with_its_doubt_on_one_line(here):
+    here.press("Cars").press("Next: your model").view("Predict").go_to("Your data")
+    upload(here, "x\ty / 1\t1,125 / 2\t2,250 / 3\t3,375 / 4\t5,100")
+    here.press("Next: your model")
+    expect(here.page.get_by_role("heading", level=1)).to_have_text("Your model")
+    assert here.settle().query == {"data": "upload"}
+    assert here.page.get_by_text("Reading your file left").bounding_box()["height"] < 40
 
 
 def test_a_full_server_refuses_until_a_student_has_left(new_student):
