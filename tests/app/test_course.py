@@ -209,6 +209,11 @@ def test_another_page_or_dataset_meets_no_goal_and_offers_the_way_back(away):
     assert shown.forward == ("Back to step 1 of 7", CASES["line 1"].link)
 
 
+def test_a_link_without_the_steps_question_does_not_give_its_answer():
+    shown = guide(visit("?plan=line&part=4"))
+    assert (shown.text, shown.forward[1]) == ("", CASES["line 4"].link)
+
+
 def test_a_pages_own_way_on_counts_as_next():
     assert guide(visit("model?plan=own&part=1")).text == CASES["own 2"].step.text
 

@@ -18,7 +18,7 @@ def test_a_student_starts_meets_a_goal_predicts_and_goes_on_to_another_page(new_
     page, goal = student.page, student.page.locator(".guide .goal")
     tap(student, "Start the course", "1 of 7")
     expect(goal).to_have_text("Goal: not yet")
-    student.type("Weight (slope)", 2.4).type("Bias (intercept)", 0)
+    student.type("Weight", 2.4).type("Bias", 0)
     expect(goal).to_have_text("✓ Goal met")
 
     for step in (2, 3, 4):

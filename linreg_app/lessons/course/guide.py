@@ -129,7 +129,9 @@ def _has_walked_on(plan: Plan, index: int, page: str) -> bool:
 
 
 def _is_at(step: Step, page: str, settings: Settings) -> bool:
-    """A step's words and goals are about its own page and dataset."""
+    """A step's words and goals are about its own page, dataset and question."""
+    if step.settings.get(link.QUESTION) not in (None, settings.get(link.QUESTION)):
+        return False
     if step.page != page or step.carries_on or page not in all_lessons():
         return step.page == page
     source = all_lessons()[page].data.source
