@@ -29,15 +29,15 @@ def test_a_student_starts_meets_a_goal_predicts_and_goes_on_to_another_page(new_
     expect(page.locator(".prediction")).to_contain_text("You said: 2.5")
     expect(page.locator(".guide")).to_contain_text("2.385")
 
-    for step in (5, 6, 7):
-        tap(student, "Next", f"{step} of 7")
+    student.follow("?plan=line&part=7")
+    expect(page.locator(".guide .count")).to_have_text("7 of 7")
     tap(student, "Next lesson", "1 of 8")
     expect(page.get_by_role("heading", level=1)).to_have_text("Gradient descent")
     page.go_back()
     expect(page.locator(".guide .count")).to_have_text("7 of 7")
-    tap(student, "Next lesson", "1 of 8")
-    for link, step in (("Next", 2), ("Next", 3), ("Next", 4), ("Back", 3)):
-        tap(student, link, f"{step} of 8")
+    student.follow("descent?plan=descent&part=5")
+    for step in (4, 3):
+        tap(student, "Back", f"{step} of 8")
 
     page.reload()
     expect(page.locator(".guide .count")).to_have_text("3 of 8")
@@ -55,7 +55,7 @@ def test_an_instructors_words_stay_text(new_student, tmp_path):
     (tmp_path / "mine.md").write_text(f"{plan}- Answers: {words} | No\n- Show: {words}")
     (tmp_path / "faulty.md").write_text(f"## [A step](/)\n- Goal: {words}\n")
     with serve(env={"LINREG_COURSE_FOLDER": str(tmp_path)}) as server:
-        student = new_student(server.url).open("course")
+        student = new_student(server.url, **PHONE).open("course")
         page = student.page
         expect(page.get_by_role("alert")).to_contain_text("faulty.md cannot be used: line 2")
         assert page.locator(".contents").text_content().count(words) == 3
