@@ -29,7 +29,7 @@ def test_a_student_starts_meets_a_goal_predicts_and_goes_on_to_another_page(new_
     expect(page.locator(".prediction")).to_contain_text("You said: 2.5")
     expect(page.locator(".guide")).to_contain_text("2.385")
 
-    student.follow("?plan=line&part=7")
+    student.open("?plan=line&part=7")
     expect(page.locator(".guide .count")).to_have_text("7 of 7")
     tap(student, "Next lesson", "1 of 8")
     expect(page.get_by_role("heading", level=1)).to_have_text("Gradient descent")
