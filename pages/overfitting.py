@@ -39,14 +39,14 @@ def build(settings: Settings, whole: Problem) -> Stage:
     fit = charts.fit(model, setup, f"The {title}")
     # The seasons come with degree 1, whose own feature is the first.
     newest = problem.columns[count - 1 if size > 1 else 0]
-    added = ", where ".join([shortened(newest.name, 50), *words.definitions(newest)])
+    added = shortened(newest.name, 50) + "".join(f" ({told})" for told in words.definitions(newest))
 
     def staged(swept: list[Scores]) -> Stage:
         scores = swept[0].first(most)
         stage = Stage(
             caption(model.problem, setup.description),
             words.verdict(scores, count, setup),
-            asks=f"Do more features make better predictions? Just added: {added}.",
+            asks=f"Do more features predict better? Just added: {added}.",
             notes=setup.notes,
             sliders=sliders + row_sliders(setup),
             buttons=setup.buttons + buttons(settings, setup),

@@ -305,3 +305,12 @@ def test_ridge_says_in_view_how_its_scale_differs():
 
 def test_the_bars_names_are_as_large_as_other_chart_text():
     assert "tickfont" not in charts(open_link("lasso"))[0].y.options
+
+
+@pytest.mark.parametrize("penalty", PEERS)
+def test_huge_weights_at_a_tiny_alpha_do_not_flatten_the_bars_of_a_good_fit(penalty):
+    rng = np.random.default_rng(1)
+    x = rng.uniform(30, 150, 25)
+    upload = table(2 * x + rng.normal(0, 30, 25), x=x)
+    bars = charts(open_link(f"lasso?data=upload&view=path&penalty={penalty}", upload))[0]
+    assert bars.marks[0].x[1] > 0.05 * (bars.x.high - bars.x.low)

@@ -166,6 +166,6 @@ def test_the_script_reproduces_products_and_fewer_rows(query, tmp_path):
 
 @pytest.mark.parametrize("degree", [1, 3])
 def test_the_first_screen_says_what_u_is(degree):
-    told = "u is years since 2010 mapped to −1…1"
+    told = "u is years since 2010, rescaled"
     assert told in open_link(f"overfitting?data=co2&degree={degree}").asks
     assert charts(open_link("lasso?data=co2"))[1].traces[-1]["name"] == told

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from linreg_app.datasets import cached
+from linreg_app.datasets.problem import Problem
 from linreg_app.lessons.lasso.results import Outcome, Path
 from linreg_app.lessons.overfitting.charts import against_features, band, curve
 from linreg_app.lessons.overfitting.results import Scores
@@ -33,16 +34,25 @@ from linreg_app.views.scores import SCORE_AXIS, below_axis
 from linreg_core import CrossValidation, IntVector, Matrix, Vector
 
 MOST_PATHS = 100
-# More names than this would overlap on a phone.
-MOST_BARS = 13
+# More names than this would overlap on a phone or a projector.
+MOST_BARS = 9
 # For the features that matter most, in the bars and the path alike.
 NAMED = ((BLUE, "solid"), (ORANGE, "dash"), (GREEN, "dashdot"), (PURPLE, "longdash"))
 FAINT = "rgba(135,140,148,0.28)"
 
 
 def _weight_axis(path: Path, model: Model, columns: IntVector) -> Axis:
+    """Huge weights that cancel each other run off it, or they would flatten all the rest."""
     units = "" if model.scaling == "raw" else " (standardised)"
-    return Axis.around(f"weight{units}", path.weights[:, columns], 0)
+    reach = 3 * _plausible_weights(model.problem, model.scaling)[columns]
+    return Axis.around(f"weight{units}", np.clip(path.weights[:, columns], -reach, reach), 0)
+
+
+@cached.cached
+def _plausible_weights(problem: Problem, scaling: str) -> Vector:
+    """The largest weight that each feature could have alone: the target's spread over its own."""
+    spreads = cached.scaling(problem, "standardised").scale / cached.scaling(problem, scaling).scale
+    return np.asarray(problem.split.y_train.std() / spreads)
 
 
 def _apart(lines: Matrix) -> Vector:
@@ -74,7 +84,7 @@ def bars(path: Path, model: Model) -> Chart:
         "marker": {"color": FAINT},
     }
     colours = [colour for colour, _ in NAMED] + [GREY] * len(shown)
-    width, is_zero = min(170 / len(shown), 26), weights[shown] == 0
+    width, is_zero = min(120 / len(shown), 26), weights[shown] == 0
     marks = [
         Mark("line", [0, weights[j]], [row, row], colour, width)
         for j, row, colour in zip(shown, rows, colours, strict=False)

@@ -41,7 +41,7 @@ def simplest(scores: Scores, setup: Setup) -> int:
 def definitions(term: Term) -> list[str]:
     """What the u in a term's name stands for, if it has one."""
     if isinstance(term, Mapped):
-        return [f"{term.name} is {shortened(term.x.name, 24)} mapped to −1…1"]
+        return [f"{term.name} is {shortened(term.x.name, 24)}, rescaled"]
     return [told for part in term.parts for told in definitions(part)]
 
 
