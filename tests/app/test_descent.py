@@ -238,6 +238,13 @@ def test_in_a_pause_the_legend_says_which_line_is_the_trained_one():
     assert "Trained (faint): bias 0.2357" in open_link("descent?step=1").panels[0].summary
 
 
+@pytest.mark.parametrize("data", ["co2", "bikeshare"])
+def test_a_report_has_no_key_for_the_batch_that_only_playback_shows(data):
+    stage = open_link(f"descent?data={data}&batch=16&rate=0.002")
+    for chart, has_key in ((stage.panels[0], True), (stage.report()[0], False)):
+        assert any("playback" in each["name"] for each in chart.traces) == has_key
+
+
 def test_a_batch_too_small_to_finish_an_epoch_is_raised_and_says_so():
     x = np.random.default_rng(0).normal(size=25_000)
     stage = open_link("descent?batch=1&epochs=1&rate=0.01", table(2 * x, x=x))

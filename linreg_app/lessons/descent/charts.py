@@ -70,7 +70,7 @@ def _line_fit(race: Race, colour: str) -> Chart:
         marks=(Mark("line", ends[0][-1], ends[1][-1], colour, 3), Mark("line", *ends, colour, 4)),
         layout=note(f"The {missing} line is off the chart") if missing else {},
     )
-    if not run.batches:
+    if not (run.batches and race.is_played):
         return chart
     x, y = problem.split.X_train[:, 0], problem.split.y_train
     if len(y) > MOST_LIGHTS:
@@ -90,7 +90,7 @@ def _predictions(race: Race, colour: str) -> Chart:
     # The style sheet fades these while the run is played back.
     finished = [trace | {"uid": f"finished{at}"} for at, trace in enumerate(drawn)]
     chart = replace(chart, traces=[diagonal, *finished])
-    if not run.batches:
+    if not (run.batches and race.is_played):
         rows = sample(len(split.y_train), min(150, MOST_PLAYED_VALUES // len(weights)))
         y_hat = weights[:, :1] + weights[:, 1:] @ split.X_train[rows].T
         moving = Mark("dots", y_hat, split.y_train[rows], colour, 4)

@@ -71,6 +71,7 @@ class Race:
     column: int = 0
     paused_at: int | None = None
     is_zoomed: bool = False
+    is_played: bool = True
 
     @property
     def model(self) -> Model:

@@ -51,7 +51,7 @@ def weight_table(stage: Stage, race: Race) -> Stage:
 
 def report(race: Race) -> list[Chart]:
     """A report holds the finished run, wherever playback is paused."""
-    race = replace(race, paused_at=None)
+    race = replace(race, paused_at=None, is_played=False)
     return [charts.fit(race), surface.chart(race), charts.loss(pins.runners(race))]
 
 
