@@ -37,7 +37,7 @@ with inputs:
         persist_state="session",
     )
     # Leaving a box sends its text, so the button has nothing more to do.
-    st.button("Check", type="primary")
+    st.button("Check", key="check", type="primary")
 
 with result:
     # A slider reruns only the stage, and need not read a long paste again.

@@ -24,13 +24,16 @@ addEventListener("click", ({ target }) => {
   document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
 });
 
-// This button stands in the text below the stage, and its answer appears on the stage.
+// These buttons stand away from the stage, where their answer appears.
 addEventListener("click", ({ target }) => {
-  if (target.closest?.(".st-key-compare button")) target.closest("section").scrollTo({ top: 0, behavior: "smooth" });
+  if (!target.closest?.(":is(.st-key-compare, .st-key-check) button")) return;
+  document.querySelector(".stage .outcome")?.scrollIntoView({ block: "end", behavior: "smooth" });
 });
 
 const CONNECTION = "data-test-connection-state";
 export const isOffline = () => Boolean(document.querySelector(`[${CONNECTION}]:not([${CONNECTION}=CONNECTED])`));
+
+export const isRunning = () => Boolean(document.querySelector("[data-test-script-state]:not([data-test-script-state=notRunning])"));
 
 let isAheadOfStreamlit = false;
 
@@ -41,9 +44,13 @@ export function writeAddress(query) {
   isAheadOfStreamlit = true;
 }
 
-// On reconnecting, Streamlit would open the address that it last wrote. This has it read the real one.
+// On reconnecting, Streamlit would open the address that it last wrote, or run nothing at all,
+// which leaves a new session with no page. This has it run the page at the real address.
+let wasOffline = false;
 new MutationObserver(() => {
-  if (!isAheadOfStreamlit || !isOffline()) return;
+  const isBack = wasOffline && !isOffline();
+  wasOffline = isOffline();
+  if (!isBack && !(wasOffline && isAheadOfStreamlit)) return;
   isAheadOfStreamlit = false;
   dispatchEvent(new PopStateEvent("popstate"));
 }).observe(document.documentElement, { subtree: true, attributeFilter: [CONNECTION] });

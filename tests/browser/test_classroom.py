@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from linreg_app.stage.chart import GREEN
+from tests.browser.driver import free_port, serve
 from tests.browser.test_gestures import PHONE
 
 
@@ -116,3 +117,15 @@ def test_a_link_with_no_code_leaves_the_teacher_in_charge(new_student):
     expect(bar(teacher)).to_contain_text(f"Class {code}")
     teacher.press("QR code").press("End the class")
     expect(bar(teacher)).to_have_count(0)
+
+
+def test_after_a_restart_each_is_told_and_the_lesson_goes_on(new_student):
+    port = free_port()
+    with serve(port=port) as server:
+        teacher = new_student(server.url).open("variance")
+        student = join(new_student(server.url, **PHONE), start_class(teacher)).type("Weight", 2)
+    with serve(port=port):
+        for person in teacher, student:
+            expect(bar(person)).to_contain_text("the server may have restarted", timeout=90_000)
+        assert student.query["weight"] == "2"
+        assert "loss is 5.4" in student.type("Weight", 2.4).type("Bias", 0).verdict
