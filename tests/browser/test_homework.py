@@ -51,7 +51,7 @@ def test_report_draws_its_charts_and_marks_offline(student, new_student, tmp_pat
     asked = []
     reader.page.on("request", lambda request: asked.append(request.url))
     reader.page.goto(path.as_uri())
-    expect(reader.page.locator(".figure .scatterlayer")).to_have_count(n_charts)
+    expect(reader.page.locator(".figure:has(.trace)")).to_have_count(n_charts)
     expect(reader.page.locator(".marks path")).not_to_have_count(0)
     assert reader.verdict == verdict
     reader.page.emulate_media(media="print")
