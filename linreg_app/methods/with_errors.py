@@ -58,10 +58,12 @@ class WithErrors(Method):
 
     through_origin: bool = False
     new_row: tuple[float, ...] = ()
+    is_weighted: bool = False
 
     @property
     def label(self) -> str:
-        return "Least squares through the origin" if self.through_origin else "Least squares"
+        name = "Weighted least squares" if self.is_weighted else "Least squares"
+        return f"{name} through the origin" if self.through_origin else name
 
     def weights(self, problem: Problem, scaling: str) -> Vector:
         fit = inference(problem, self.through_origin).fit

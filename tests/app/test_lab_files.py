@@ -57,6 +57,7 @@ def test_a_column_named_like_error_bars_is_one_click_from_being_used():
     student = Modeller("model", uploaded(text)).click("Use U error as error bars")
     assert student.address["sigma"] == "2" and not form(student.stage).buttons
     assert student.stage.model.problem.dataset.uncertainty.tolist() == [0.05, 0.1, 0.1, 0.2]
+    assert student.stage.model.method.label == "Weighted least squares"
 
 
 def test_a_weight_that_holds_at_the_first_date_names_that_date():
@@ -65,3 +66,9 @@ def test_a_weight_that_holds_at_the_first_date_names_that_date():
     upload = uploaded(" / ".join(["Datum;Gruppe;Höhe", *rows]))
     stage = open_link("model?view=weights&terms=1_2_1x2", upload)
     assert cells(stage)["Gruppe: b"][2] == "1 higher than a, where Datum is 2024-03-01"
+
+
+def test_a_green_verdict_explains_a_row_above_the_line_of_the_influence_chart():
+    text = "x,y / 1,1.2 / 2,1.7 / 3,3.3 / 4,3.8 / 5,5.2 / 9,8.2"
+    verdict = open_link("model?view=checks", uploaded(text)).verdict
+    assert verdict.tone == "good" and "Cook's distance of line 7 is over 1" in verdict.more

@@ -149,5 +149,6 @@ class Result:
 
 def result(settings: Settings, problem: Problem) -> Result:
     through_origin, row = settings.get(ORIGIN, False), new_row(settings, problem)
-    model = WithErrors(through_origin, tuple(row.x.tolist())).fit(problem)
+    is_weighted = stated_errors(problem) is not None
+    model = WithErrors(through_origin, tuple(row.x.tolist()), is_weighted).fit(problem)
     return Result(settings, model, inference(problem, through_origin), through_origin, row)

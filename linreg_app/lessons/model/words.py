@@ -74,7 +74,7 @@ def fit(result: Result) -> Verdict:
         scores = f"{score(model.training_r2)} in training and {score(validation)} in validation"
         return Verdict(f"R² for {target.name} is {scores}.", more=f"{miss} in training.")
     if result.through_origin or result.fit.has_stated_errors or result.fit.is_perfect:
-        return Verdict(f"{miss}.", more="Weights has the errors, R² and more.")
+        return Verdict(f"{miss}.", more="The errors and R² are given with the weights.")
     r2 = result.fit.r2
     share = "over 99.9%" if r2 > 0.999 else f"{r2:.1%}"
     return Verdict(
@@ -154,6 +154,11 @@ def checked(result: Result) -> Verdict:
     if not result.findings:
         rows = counted(len(result.problem.train_rows), "row")
         more = f"A check can only find what {rows} can show, so look at the charts too."
+        if checks.influence(result.fit)[worst := result.worst_rows[0]] > checks.LEAST_COOK:
+            more += (
+                f" The Cook's distance of {result.row_name(worst)} is over {checks.LEAST_COOK}, "
+                "which chance often brings about in so few rows."
+            )
         return Verdict("The checks find nothing that needs attention.", "good", more)
     first, *others = result.findings
     more = "\n".join([CURES[first.kind], *(f"Also: {finding(result, each)}" for each in others)])
