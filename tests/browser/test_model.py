@@ -118,3 +118,10 @@ def test_a_long_equation_is_whole_and_leaves_the_chart_in_view(new_student, widt
     expect(equation).to_contain_text("holiday")
     assert equation.evaluate("(text) => text.scrollHeight - text.clientHeight") <= 1
     expect(page.locator(".figure").first).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_each_weights_sentence_is_whole(new_student):
+    phone = new_student(viewport={"width": 390, "height": 720})
+    grid = phone.open("bikeshare?terms=3_5&view=words").page.locator(".grid")
+    expect(grid).to_contain_text("riders")
+    assert grid.evaluate("(grid) => grid.scrollWidth - grid.clientWidth") <= 1
