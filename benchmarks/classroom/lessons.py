@@ -1,13 +1,14 @@
 """Students work at the built-in lessons, each alone."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
 from time import perf_counter
 
 from benchmarks.classroom.server import Rows, processor_seconds, watching_memory
 from benchmarks.classroom.students import (
     CLASS_SIZE,
+    FRAME_SECONDS,
     LESSONS,
     SECONDS_BETWEEN_CHANGES,
     WITH_SLIDERS,
@@ -129,18 +130,22 @@ async def drag(seconds: float) -> Rows:
     yield "30 students drag a slider, on five lessons", "p95 under 0.4 s", str(waits)
 
 
-async def _hurry(student: Student, pause: float, going_on: Callable[[], bool]) -> None:
-    """Gives a new alpha after each pause, or at the next answer, however far the work has come."""
-    answered = asyncio.Event()
-    student.tab.on_stage = answered.set
-    await asyncio.sleep(student.random.uniform(0, min(pause, SECONDS_BETWEEN_CHANGES)))
-    while going_on():
-        answered.clear()
-        change = asyncio.create_task(student.type(10 ** student.random.uniform(-7, -6)))
-        await asyncio.gather(asyncio.sleep(pause), answered.wait())
-        change.cancel()
-        with suppress(asyncio.CancelledError):
-            await change
+async def hurry(student: Student, pause: float) -> None:
+    """Give a new alpha after each pause, or at each answer, however far the work has come."""
+    tab, answered = student.tab, asyncio.Event()
+    tab.on_stage = lambda: tab.stage["sliders"] and answered.set()
+    work = asyncio.create_task(tab.finish())
+    try:
+        await asyncio.sleep(student.random.uniform(0, min(pause, SECONDS_BETWEEN_CHANGES)))
+        while tab.stage["sliders"] or await answered.wait():
+            work.cancel()
+            answered.clear()
+            alpha = f"{10 ** student.random.uniform(-7, -6):.3g}"
+            change = tab.gesture(kind="type", target="Lasso alpha", text=alpha, held=not pause)
+            work = asyncio.create_task(change)
+            await asyncio.gather(asyncio.sleep(pause or FRAME_SECONDS), answered.wait())
+    finally:
+        work.cancel()
 
 
 async def dearest(seconds: float) -> Rows:
@@ -150,18 +155,17 @@ async def dearest(seconds: float) -> Rows:
             await everyone(others, Student.work, SECONDS_BETWEEN_CHANGES)
             alone = await everyone(others, Student.work, seconds / 2)
             yield f"{CLASS_SIZE} students by themselves", "", str(alone)
-            pauses = {"wait": seconds / 2, "change alpha every 3 s": 3, "drag alpha": 0}
+            pauses = {"wait": seconds, "change alpha every 3 s": 3, "drag alpha": 0}
             async with seated(server.url, ["lasso"], 15, DEAREST_LINK) as dear:
                 for name, pause in pauses.items():
-                    work = asyncio.create_task(everyone(others, Student.work, seconds / 2))
-                    await asyncio.gather(*(_hurry(each, pause, _until(work)) for each in dear))
-                    ratio = (waits := await work).percentile(95) / alone.percentile(95)
+                    hurrying = [asyncio.create_task(hurry(each, pause)) for each in dear]
+                    waits = await everyone(others, Student.work, seconds / 2)
+                    for task in hurrying:
+                        task.cancel()
+                    ratio = waits.percentile(95) / alone.percentile(95)
+                    n_shown = sum(bool(each.tab.stage["sliders"]) for each in dear)
                     yield (
                         f"The same, while 15 on the dearest link {name}",
                         "p95 within 3× of that",
-                        f"{ratio:.1f}×: {waits}",
+                        f"{ratio:.1f}×: {waits}; {n_shown} of the 15 have a first result",
                     )
-
-
-def _until(task: asyncio.Task[Waits]) -> Callable[[], bool]:
-    return lambda: not task.done()
