@@ -64,8 +64,9 @@ def use_everything(student: Student) -> tuple[dict[str, float], dict[str, float]
     """The times of the sliders, and of the buttons, chips and tabs."""
     page, sliders, others = student.page, {}, {}
     tabs = page.locator(".stage .tabs button").all_inner_texts()
-    for tab in [*tabs[1:], *tabs[:1]]:
-        others[tab] = milliseconds(student, partial(student.view, tab))
+    for tab in [*tabs[1:], *tabs[:1]] or ["its only view"]:
+        if tabs:
+            others[tab] = milliseconds(student, partial(student.view, tab))
         for slider in page.locator(".stage .slider [type=range]").all():
             key = "ArrowRight" if slider.input_value() == "0" else "ArrowLeft"
             label = f"{slider.get_attribute('aria-label')}, in {tab}"

@@ -59,6 +59,7 @@ class Desk:
         self.drawn_outside: object = None
         # While a socket is open: has the browser ask for a fresh stage. Any thread may call it.
         self.ring: Callable[[], object] | None = None
+        self.is_unfinished = False
         self._has_rung, self._last_answer = False, monotonic()
         self._stage: Stage | None = None
         self._around: object = None
@@ -136,7 +137,7 @@ class Desk:
             unfinished = {"fraction": cut.fraction, "text": cut.text, "is_old": not stage.panels}
         with self.lock:
             if version == self.version:
-                self._stage, self._around = stage, around
+                self._stage, self._around, self.is_unfinished = stage, around, bool(unfinished)
         header = {
             "desk": self.token,
             "version": version,

@@ -77,8 +77,9 @@ async def _answer(socket: WebSocket, token: str, gesture: Gesture) -> None:
     loop, reply = asyncio.get_running_loop(), None
     try:
         if desk := DESKS.get(token):
-            if gesture["kind"] == "continue":
-                desk.take(gesture)
+            # A drag through long work takes its turn too, or every move would get a first slice.
+            if gesture["kind"] == "continue" or (gesture.get("held") and desk.is_unfinished):
+                await loop.run_in_executor(QUICK_WORK, desk.take, gesture)
                 reply = await loop.run_in_executor(LONG_WORK, _carry_on, desk, desk.version)
             else:
                 reply = await loop.run_in_executor(QUICK_WORK, _respond, desk, gesture)
