@@ -2,9 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import fields, is_dataclass
 from pathlib import Path
 from threading import Condition, Lock, RLock, get_ident
 from time import monotonic
@@ -27,16 +26,19 @@ def size_of(value: object) -> int:
     """The bytes that a result keeps alive."""
     if isinstance(value, np.ndarray):
         return value.nbytes + 128
-    parts: list[object] = []
-    if is_dataclass(value):
-        parts = [getattr(value, field.name) for field in fields(value)]
+    parts: Iterable[object]
+    if isinstance(value, tuple | list):
+        parts = value
     elif isinstance(value, dict):
-        parts = list(value.values())
-    elif isinstance(value, tuple | list):
-        parts = list(value)
-    # A dataset keeps its results alive, not the other way round.
-    own = (part for part in parts if not hasattr(type(part), "results"))
-    return sys.getsizeof(value) + sum(map(size_of, own))
+        parts = value.values()
+    else:
+        parts = [getattr(value, name) for name in getattr(value, "__dataclass_fields__", ())]
+    n_bytes = sys.getsizeof(value)
+    for part in parts:
+        # A dataset keeps its results alive, not the other way round.
+        if not hasattr(type(part), "results"):
+            n_bytes += size_of(part)
+    return n_bytes
 
 
 def container_limits(root: Path = Path("/")) -> Iterator[int]:

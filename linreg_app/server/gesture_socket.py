@@ -30,7 +30,8 @@ async def serve(socket: WebSocket) -> None:
         await socket.close(1008)
         return
     await socket.accept()
-    with suppress(WebSocketDisconnect, TimeoutError, KeyError, ValueError):
+    # Starlette raises RuntimeError once an answer has found the tab closed.
+    with suppress(WebSocketDisconnect, RuntimeError, TimeoutError, KeyError, ValueError):
         token = await asyncio.wait_for(socket.receive_text(), SECONDS_TO_NAME_A_DESK)
         with _ringing(socket, token):
             await _answer_each(socket, token)
