@@ -16,7 +16,7 @@ def test_a_student_is_back_at_the_same_state_after_a_restart(new_student, reload
     with serve(port=port) as server:
         student = new_student(server.url).open().go_to("Gradient descent")
         student.pick_dataset("Synthetic").type("Learning rate", 0.03).type("Epochs", 70)
-        before = screen(student.view("Contours"))
+        before = screen(student.view("Loss"))
     app = student.page.get_by_test_id("stApp")
     expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
 
