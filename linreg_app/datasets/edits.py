@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linreg_app.datasets.cached import cached
 from linreg_app.datasets.dataset import RowLabels, Variable, is_workable
 from linreg_app.datasets.problem import Problem, pose_rows
 from linreg_app.link import ALL_ROWS, EDITS, MOST_EDITS
@@ -66,9 +67,13 @@ def read_edits(settings: Settings, problem: Problem) -> Edits:
 
 def edit_points(settings: Settings, problem: Problem) -> Points:
     edits = read_edits(settings, problem) if problem.has_line else {}
-    unchanged = Points(problem, problem, {})
-    if not edits:
-        return unchanged
+    return _edited(problem, *edits.items()) if edits else Points(problem, problem, {})
+
+
+@cached
+def _edited(problem: Problem, *listed: tuple[int, tuple[float, ...]]) -> Points:
+    """It copies the rows, and the memory budget knows only of what is cached."""
+    edits = dict(listed)
     dataset, split, (column,) = problem.dataset, problem.split, problem.columns
     places = np.full((max(dataset.n_rows, 1 + max(edits)), 2), np.nan)
     places[problem.train_rows] = np.column_stack([split.X_train, split.y_train])
@@ -79,7 +84,7 @@ def edit_points(settings: Settings, problem: Problem) -> Points:
     train = np.r_[problem.train_rows, dataset.n_rows : len(places)]
     train, val = train[is_kept[train]], problem.val_rows[is_kept[problem.val_rows]]
     if len(train) == 0:
-        return unchanged
+        return Points(problem, problem, {})
 
     edited = replace(
         dataset,

@@ -7,10 +7,14 @@ import numpy as np
 import pytest
 
 from linreg_app.datasets import builtin, cached, own_table
+from linreg_app.datasets.dataset import Dataset, Variable
+from linreg_app.datasets.edits import edit_points
 from linreg_app.datasets.own_table import Choice, File
-from linreg_app.datasets.problem import Holdout
-from linreg_app.memory import MEGABYTE, SHARED, Budget, ResultCache, default_budget
+from linreg_app.datasets.problem import Holdout, pose
+from linreg_app.link import EDITS
+from linreg_app.memory import MEGABYTE, SHARED, Budget, ResultCache, default_budget, size_of
 from linreg_app.server import internals, tabs
+from linreg_app.settings import Settings
 from linreg_app.ui import upload, upload_budget
 from tests.app.harness import table
 
@@ -151,3 +155,11 @@ def test_the_default_budget_follows_the_containers_limit(tmp_path, groups, limit
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{value * MEGABYTE if isinstance(value, int) else value}\n")
     assert default_budget(tmp_path) == megabytes * MEGABYTE < unlimited
+
+
+def test_the_rows_that_a_moved_point_copies_are_counted():
+    values = np.arange(10_000.0)
+    dataset = Dataset("rows", Variable("y", values), (Variable("x", values),))
+    points = edit_points(Settings({EDITS: ((1, 5.0, 9.0),)}), pose(dataset, Holdout()))
+    assert points.problem.split.y_train[0] == 9
+    assert dataset.results.n_bytes > size_of(points.problem)
