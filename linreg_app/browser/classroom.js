@@ -6,6 +6,7 @@ import { isOpen } from "./socket.js";
 const POLL_MS = 1000;
 // Nothing rings when a student goes away, so the teacher's count asks now and then.
 const POLLS_BETWEEN_COUNTS = 4;
+let invited = null;
 
 function invitationView(root, post) {
   const dialog = element("dialog", "join", root, { "aria-label": "Join the class" });
@@ -19,13 +20,13 @@ function invitationView(root, post) {
   Object.assign(element("button", "", row), { textContent: "End the class", onclick: () => post("End the class") });
   return {
     dialog,
-    update({ invitation, text }) {
+    update({ invitation, text, is_new }) {
       [code.textContent, address.textContent] = invitation;
       if (picture.src !== invitation[2]) picture.src = invitation[2];
       setText(count, text);
       // It opens by itself once, when the class starts.
-      if (sessionStorage.linregInvited !== invitation[0]) dialog.showModal();
-      sessionStorage.linregInvited = invitation[0];
+      if (is_new && invited !== invitation[0]) dialog.showModal();
+      invited = invitation[0];
     },
   };
 }

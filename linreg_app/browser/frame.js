@@ -30,30 +30,42 @@ addEventListener("click", ({ target }) => {
   document.querySelector(".stage .outcome")?.scrollIntoView({ block: "end", behavior: "smooth" });
 });
 
-const CONNECTION = "data-test-connection-state";
-export const isOffline = () => Boolean(document.querySelector(`[${CONNECTION}]:not([${CONNECTION}=CONNECTED])`));
-
-export const isRunning = () => Boolean(document.querySelector("[data-test-script-state]:not([data-test-script-state=notRunning])"));
-
-let isAheadOfStreamlit = false;
-
 // For an answer that came by the socket, of which Streamlit knows nothing.
 export function writeAddress(query) {
-  if (location.search.slice(1) === query) return;
-  history.pushState({}, "", location.pathname + (query && `?${query}`));
-  isAheadOfStreamlit = true;
+  if (location.search.slice(1) !== query) history.pushState({}, "", location.pathname + (query && `?${query}`));
 }
 
-// On reconnecting, Streamlit would open the address that it last wrote, or run nothing at all,
-// which leaves a new session with no page. This has it run the page at the real address.
-let wasOffline = false;
+const CONNECTION = "data-test-connection-state";
+const isUnlike = (attribute, value) => Boolean(document.querySelector(`[${attribute}]:not([${attribute}=${value}])`));
+const isDisconnected = () => isUnlike(CONNECTION, "CONNECTED");
+const readAddress = () => dispatchEvent(new PopStateEvent("popstate"));
+
+let hasConnected = false;
+let isRecovering = false;
+export const isOffline = () => isDisconnected() || isRecovering;
+
+async function untilIdle() {
+  do await new Promise((resolve) => setTimeout(resolve, 200));
+  while (isDisconnected() || isUnlike("data-test-script-state", "notRunning"));
+}
+
+// On reconnecting, Streamlit opens the address that it last wrote, or runs nothing at all, which
+// leaves a new session with no page. This has it read the real one, before and after.
+async function recover() {
+  isRecovering = true;
+  readAddress();
+  await untilIdle();
+  readAddress();
+  await untilIdle();
+  isRecovering = false;
+}
+
 new MutationObserver(() => {
-  const isBack = wasOffline && !isOffline();
-  wasOffline = isOffline();
-  if (!isBack && !(wasOffline && isAheadOfStreamlit)) return;
-  isAheadOfStreamlit = false;
-  dispatchEvent(new PopStateEvent("popstate"));
+  if (!isDisconnected()) hasConnected = true;
+  else if (hasConnected && !isRecovering) recover();
 }).observe(document.documentElement, { subtree: true, attributeFilter: [CONNECTION] });
+// This script may have come late.
+hasConnected = Boolean(document.querySelector(`[${CONNECTION}=CONNECTED]`));
 
 // Makes an anchor open an address within the app, with no reload: Streamlit takes it for Forward.
 export function linkTo(anchor, label, address) {

@@ -1,6 +1,6 @@
 // One gesture is with the server at a time. While it is, a newer gesture on the same control
 // replaces the waiting one, so a drag never falls behind the hand.
-import { isOffline, isRunning } from "./frame.js";
+import { isOffline } from "./frame.js";
 import * as socket from "./socket.js";
 
 const PATIENCE_MS = 10000;
@@ -43,8 +43,7 @@ export class Outbox {
     if (!wasOffline && !this.bySocket) this.sendByStreamlit("gesture", this.sent);
     this.timer = setInterval(() => {
       if (isOffline()) return void (wasOffline = true);
-      // The page first runs again at its address, which would undo a gesture that came with it.
-      if (wasOffline) return void (isRunning() || this.deliver(false));
+      if (wasOffline) return this.deliver(false);
       // A socket says when it has closed. Streamlit may lose a gesture and say nothing.
       if (this.bySocket || performance.now() - since < PATIENCE_MS) return;
       this.next();

@@ -41,6 +41,8 @@ class ClassBar(Extra):
     # For the projector: the code, the link and its QR code.
     invitation: tuple[str, str, str] | None = None
     is_live: bool = True
+    # Nobody has joined yet, so the invitation opens by itself.
+    is_new: bool = False
     name = "classroom"
     place = "top"
 
@@ -189,7 +191,8 @@ def _for_teacher(stage: Stage, page: str, settings: Settings, room: Room) -> Sta
         return _leave()
 
     invitation = room.code, room.address, qr_code(room.address)
-    return _with_bar(stage, ClassBar(text, actions | {"End the class": end}, None, invitation))
+    bar = ClassBar(text, actions | {"End the class": end}, None, invitation)
+    return _with_bar(stage, replace(bar, is_new=not (students or room.sent)))
 
 
 def _send(room: Room, page: str, settings: Settings, line: Line | None) -> None:

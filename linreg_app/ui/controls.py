@@ -17,7 +17,9 @@ def tie(option: Option) -> dict[str, Any]:
     st.session_state[key] = option.value
 
     def store() -> None:
-        state.update(option.choose(st.session_state[key], state.settings()))
+        # After a lost connection the browser repeats a label that the new session may not know.
+        if (value := st.session_state[key]) in option.labels or not option.labels:
+            state.update(option.choose(value, state.settings()))
 
     return {"label": option.label, "key": key, "on_change": store}
 

@@ -26,7 +26,7 @@ def pick(use: DataUse) -> None:
         placeholder=labels[use.usual],
         label_visibility="collapsed",
         width=210,
-        **controls.tie(Option("Dataset", link.DATA, picked)),
+        **controls.tie(Option("Dataset", link.DATA, picked, labels)),
     )
 
 

@@ -52,30 +52,31 @@ def start_afresh(source: str) -> None:
 
 def open_page(name: str) -> None:
     """Streamlit empties the address on a change of page, so the session carries the settings."""
-    is_new = "desk" not in st.session_state
-    if is_new:
-        st.session_state["desk"] = Desk(Work(name))
-    own = desk()
+    # Streamlit may stop a run at any call to it, so all is read before anything is changed.
+    found, kept, parameters = st.session_state.get("desk"), tab.kept(), st.query_params.to_dict()
+    follows_address = found is None or internals.is_history_navigation()
+    own = found or Desk(Work(name))
     with own.lock:
         # Until the page has been drawn, the socket could answer from the data that it had before.
-        own.kept, own.make = tab.kept(), None
-        work = own.kept.get(KEPT, own.work)
-        if is_new or internals.is_history_navigation():
-            own.keep(work.at_link(name, _read_address()))
-            return
-        if work is not own.work:
+        own.kept, own.make = kept, None
+        work = kept.get(KEPT, own.work)
+        if follows_address:
+            work = work.at_link(name, read_link(parameters))
+        elif work is not own.work:
             # The tab has just handed over what it had before it was reloaded.
-            work = work.at_link(page(), settings())
+            work = work.at_link(own.work.page, own.work.settings)
         own.keep(work if name == work.page else work.on_page(name))
-    write_address()
+    st.session_state["desk"] = own
+    if follows_address:
+        _report_bad_values(parameters)
+    else:
+        write_address()
 
 
-def _read_address() -> Settings:
-    parameters = st.query_params.to_dict()
+def _report_bad_values(parameters: dict[str, str]) -> None:
     linked, known = read_link(parameters), all_settings()
     if bad := [name for name in parameters if name in known and known[name] not in linked.values]:
         st.toast(f"This link has no valid value for {', '.join(bad)}, so the default is used.")
-    return linked
 
 
 def write_address() -> None:
