@@ -45,6 +45,8 @@ if source.startswith("course:"):
     own = controls.with_unusable_choice(own_data.open_table(source))
 elif mine:
     own, source = mine, "upload"
+    # The page calls it ready, so it is what the next lesson must open.
+    state.update({link.DATA: source})
     upload.leave_note(mine)
 else:
     if source == "upload":

@@ -16,8 +16,8 @@ from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.numbers import decimal_mark, likelier_mark
 from linreg_app.tables.readings import (
     ColumnNote,
+    RawColumn,
     Reading,
-    Source,
     as_clock,
     as_dates,
     as_day_numbers,
@@ -41,15 +41,15 @@ READINGS: dict[str, dict[Setting, str]] = {
 }
 
 
-def source_of(grid: CellGrid, column: int, name: str, kept: Mask) -> Source:
-    whole = Source(
+def source_of(grid: CellGrid, column: int, name: str, kept: Mask) -> RawColumn:
+    whole = RawColumn(
         name, grid.columns[column], grid.plain[column], grid.kinds[:, column], grid.lines
     )
     return whole.only(kept)
 
 
 def read_columns(
-    sources: list[Source], separator: str, overrides: Overrides, preamble: str = ""
+    sources: list[RawColumn], separator: str, overrides: Overrides, preamble: str = ""
 ) -> tuple[list[Reading], list[Decision]]:
     """`preamble` is the text above the data, which may say what stands for a missing value."""
     marks = [decimal_mark(source.cells, source.kinds) for source in sources]
@@ -79,7 +79,9 @@ def _decision(note: ColumnNote, named: dict[str, str]) -> Decision:
     return Decision(text, note.option, note.value, tuple(named), note.doubt, readings)
 
 
-def _way_to_read(values: Source, chosen: str | None) -> Callable[[Source, Overrides], Reading]:
+def _way_to_read(
+    values: RawColumn, chosen: str | None
+) -> Callable[[RawColumn, Overrides], Reading]:
     """By the type that the user chose, or else by the kind of most cells."""
     n_dates = np.count_nonzero(values.kinds == Kind.DATE)
     mostly_dates = 2 * n_dates > len(values.kinds)
@@ -99,7 +101,7 @@ def _way_to_read(values: Source, chosen: str | None) -> Callable[[Source, Overri
     return as_text if mostly_words else as_numbers
 
 
-def _read_column(source: Source, overrides: Overrides) -> Reading:
+def _read_column(source: RawColumn, overrides: Overrides) -> Reading:
     written, chosen = source.kinds >= Kind.TEXT, overrides.types.get(source.name)
     values = source.only(written)
     if (read := _way_to_read(values, chosen)) is as_text:
@@ -130,7 +132,7 @@ def _read_column(source: Source, overrides: Overrides) -> Reading:
     return _with_gaps(replace(reading, unreadable=np.flatnonzero(written)[failed]), source, written)
 
 
-def _with_gaps(reading: Reading, source: Source, written: Mask) -> Reading:
+def _with_gaps(reading: Reading, source: RawColumn, written: Mask) -> Reading:
     """The reading of the written cells, spread over the whole column."""
     if written.all():
         return reading

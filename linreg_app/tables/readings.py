@@ -55,7 +55,7 @@ class Reading:
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class RawColumn:
     """One column of the table, still as text."""
 
     name: str
@@ -66,7 +66,7 @@ class Source:
     mark: str = ""  # The decimal mark, if any cell has a point or a comma.
     mark_is_guess: bool = False
 
-    def only(self, kept: Mask) -> "Source":
+    def only(self, kept: Mask) -> "RawColumn":
         start = int(kept.argmax())
         rows: slice | Mask = slice(start, start + np.count_nonzero(kept))
         if kept[rows].all():  # The usual case, in which nothing need be copied.
@@ -77,7 +77,7 @@ class Source:
         return replace(self, cells=cells, plain=plain, kinds=kinds, lines=lines)
 
 
-def as_numbers(source: Source, overrides: Overrides) -> Reading:
+def as_numbers(source: RawColumn, overrides: Overrides) -> Reading:
     cells, notes = source.cells, list[ColumnNote]()
     if np.isnan(source.plain).any():
         cells, notes = _in_usual_spelling(source, overrides)
@@ -112,7 +112,9 @@ def _lie_between(values: Vector, low: float, high: float) -> bool:
     return bool(low < least <= most < high)
 
 
-def _in_usual_spelling(source: Source, overrides: Overrides) -> tuple[pa.Array, list[ColumnNote]]:
+def _in_usual_spelling(
+    source: RawColumn, overrides: Overrides
+) -> tuple[pa.Array, list[ColumnNote]]:
     """For a column in which some numbers are more than bare digits."""
     cells, notes = source.cells, []
     if verdict := are_multiples(cells, source.plain):
@@ -137,7 +139,7 @@ def _in_usual_spelling(source: Source, overrides: Overrides) -> tuple[pa.Array, 
     return usual, notes
 
 
-def as_dates(source: Source, overrides: Overrides) -> Reading:
+def as_dates(source: RawColumn, overrides: Overrides) -> Reading:
     name = source.name
     dates = parse_dates(source.cells, overrides.date_order.get(name), overrides.century.get(name))
     if dates.order:
@@ -154,17 +156,17 @@ def as_dates(source: Source, overrides: Overrides) -> Reading:
     return Reading("date", dates.values, notes)
 
 
-def as_day_numbers(source: Source, overrides: Overrides) -> Reading:
+def as_day_numbers(source: RawColumn, overrides: Overrides) -> Reading:
     note = ColumnNote(f"Read {{}} as {DAY_NUMBERS}.", "types", "date")
     return Reading("date", from_day_numbers(source.plain), [note])
 
 
-def as_seasons(source: Source, overrides: Overrides) -> Reading:
+def as_seasons(source: RawColumn, overrides: Overrides) -> Reading:
     sentence = "Read spans of years, such as 2011-12, as their first year in {}."
     return Reading("number", first_years(source.cells), [ColumnNote(sentence, "types", "number")])
 
 
-def as_clock(source: Source, overrides: Overrides) -> Reading:
+def as_clock(source: RawColumn, overrides: Overrides) -> Reading:
     seconds, is_long = clock_seconds(source.cells), matches(source.cells, ".*:.*:.*")
     is_short = ~is_long & ~np.isnan(seconds)
     values, unit, notes = seconds / 60, "seconds", []
@@ -189,7 +191,7 @@ def as_clock(source: Source, overrides: Overrides) -> Reading:
     return Reading("number", values, notes, unit)
 
 
-def as_text(source: Source, overrides: Overrides) -> Reading:
+def as_text(source: RawColumn, overrides: Overrides) -> Reading:
     gaps, notes = source.kinds == Kind.EMPTY, []
     if source.name in overrides.types:
         notes.append(ColumnNote("Read {} as text.", "types", "text"))

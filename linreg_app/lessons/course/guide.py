@@ -6,7 +6,7 @@ from typing import Any
 from linreg_app import link
 from linreg_app.lessons import all_lessons
 from linreg_app.lessons.course import CLASS, PART, PLAN
-from linreg_app.lessons.course.plans import Plan, Step, all_plans, built_in_plans
+from linreg_app.lessons.course.plans import CourseStep, Plan, all_plans, built_in_plans
 from linreg_app.settings import Changes, Scope, Settings
 from linreg_app.stage import Stage
 from linreg_app.stage.extras import Extra, Gesture
@@ -128,7 +128,7 @@ def _has_walked_on(plan: Plan, index: int, page: str) -> bool:
     )
 
 
-def _is_at(step: Step, page: str, settings: Settings) -> bool:
+def _is_at(step: CourseStep, page: str, settings: Settings) -> bool:
     """A step's words and goals are about its own page, dataset and question."""
     if step.settings.get(link.QUESTION) not in (None, settings.get(link.QUESTION)):
         return False
@@ -142,13 +142,13 @@ def _invitation(settings: Settings) -> Invitation:
     return Invitation(address(built_in_plans()[0], 0, settings))
 
 
-def _goal(step: Step, stage: Stage) -> str:
+def _goal(step: CourseStep, stage: Stage) -> str:
     if not step.goals or stage.is_hidden:
         return ""
     return "met" if all(goal.is_met(stage.facts) for goal in step.goals) else "open"
 
 
-def _goal_fault(step: Step, stage: Stage, settings: Settings) -> str:
+def _goal_fault(step: CourseStep, stage: Stage, settings: Settings) -> str:
     # Another tab has other facts, and that is no fault of the plan.
     if stage.facts and settings.get(link.VIEW) == step.settings.get(link.VIEW):
         for goal in step.goals:

@@ -42,7 +42,7 @@ class Goal:
 
 
 @dataclass(frozen=True)
-class Step:
+class CourseStep:
     """`then` is said once every goal is met, or the result revealed."""
 
     title: str
@@ -64,7 +64,7 @@ class Plan:
     name: str
     title: str
     about: str = ""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[CourseStep, ...] = ()
     fault: str = ""
 
 
@@ -98,7 +98,7 @@ def _read(name: str, path: Path, modified: int) -> Plan:
 def parse(name: str, text: str) -> Plan:
     """Raises ValueError, naming the line."""
     title, about = "", ""
-    steps: list[Step] = []
+    steps: list[CourseStep] = []
     uncommented = COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
     for number, line in enumerate(map(str.strip, uncommented.splitlines()), 1):
         try:
@@ -119,7 +119,7 @@ def parse(name: str, text: str) -> Plan:
     return Plan(name, title or name.removeprefix("course:"), about, tuple(steps))
 
 
-def _step(heading: str, n_before: int) -> Step:
+def _step(heading: str, n_before: int) -> CourseStep:
     if n_before >= MOST_STEPS:
         raise ValueError(f"a plan may have {MOST_STEPS} steps")
     if not (found := re.fullmatch(r"\[([^][]+)\]\((\S+)\)", heading)):
@@ -136,10 +136,10 @@ def _step(heading: str, n_before: int) -> Step:
             raise ValueError(f"links have no parameter named {name}")
         if all_settings()[name] not in settings.values:
             raise ValueError(f"{value or 'nothing'} is no value of {name}")
-    return Step(found[1], page, settings)
+    return CourseStep(found[1], page, settings)
 
 
-def _with_field(step: Step, name: str, value: str) -> Step:
+def _with_field(step: CourseStep, name: str, value: str) -> CourseStep:
     match name:
         case "then":
             return replace(step, then=value)

@@ -30,7 +30,7 @@ BLAME_A_ROW = ("influential", "lever", "outlier")
 
 
 @dataclass(frozen=True)
-class Finding:
+class Symptom:
     """`size` is in the kind's own measure, and `at` is the training row or column to blame.
 
     A curve or a fan runs `along` a column, or with None along the predictions.
@@ -47,7 +47,7 @@ def can_check(fit: Inference) -> bool:
 
 
 @cached.cached
-def findings(problem: Problem, through_origin: bool) -> list[Finding]:
+def findings(problem: Problem, through_origin: bool) -> list[Symptom]:
     """The most pressing first. One trouble often brings on those that follow it."""
     fit = inference(problem, through_origin)
     if not can_check(fit):
@@ -79,7 +79,7 @@ def time_order(problem: Problem) -> IntVector | None:
     return None if time is None else np.argsort(time[problem.train_rows], kind="stable")
 
 
-def _worst_row(fit: Inference) -> Finding | None:
+def _worst_row(fit: Inference) -> Symptom | None:
     """An outlier by the Bonferroni test, or a row with a Cook's distance that chance won't give."""
     n_rows = len(fit.residuals)
     sizes, cooks = np.nan_to_num(np.abs(fit.studentised)), np.nan_to_num(fit.cooks_distance)
@@ -90,12 +90,12 @@ def _worst_row(fit: Inference) -> Finding | None:
     row = int(cooks.argmax())
     has_many_rows = n_rows >= ROWS_PER_WEIGHT * (n_rows - fit.df)
     if cooks[row] > LEAST_COOK and (has_many_rows or is_outlier(row)):
-        return Finding("influential", float(cooks[row]), row)
+        return Symptom("influential", float(cooks[row]), row)
     row = int(sizes.argmax())
-    return Finding("outlier", float(sizes[row]), row) if is_outlier(row) else None
+    return Symptom("outlier", float(sizes[row]), row) if is_outlier(row) else None
 
 
-def _along_columns(problem: Problem, through_origin: bool) -> list[Finding]:
+def _along_columns(problem: Problem, through_origin: bool) -> list[Symptom]:
     """The predictions hide a curve or a fan in a column whose weight is small.
 
     A sample of rows picks the likeliest column for each, and all the rows test it. The pick had a
@@ -134,7 +134,7 @@ def _standardised(X: Matrix) -> Matrix:
 
 def _curve(
     problem: Problem, fit: Inference, along: Vector, through_origin: bool, rare: float = RARE
-) -> Finding | None:
+) -> Symptom | None:
     """Would its square earn a place as a feature? For the predictions, this is Ramsey's RESET."""
     sigma, square = stated_errors(problem), _standardised(along) ** 2
     new_part = infer(problem.split.X_train, square, not through_origin, sigma).residuals
@@ -144,20 +144,20 @@ def _curve(
     share = min(_cosine(new_part / scale, fit.residuals / scale) ** 2, 1 - 1e-15)
     t = math.sqrt(share / (1 - share) * (fit.df - 1))
     is_found = share > LEAST_CURVE and beyond_t(t, fit.df - 1) < rare
-    return Finding("curve", share) if is_found else None
+    return Symptom("curve", share) if is_found else None
 
 
-def _time(problem: Problem, fit: Inference) -> Finding | None:
+def _time(problem: Problem, fit: Inference) -> Symptom | None:
     """The lag-1 autocorrelation, which by chance alone has a spread of 1/√N."""
     if (order := time_order(problem)) is None:
         return None
     residuals = np.nan_to_num(fit.studentised[order])
     r = _cosine(residuals[1:], residuals[:-1])
     is_rare = beyond_t(r * math.sqrt(len(order)), math.inf) / 2 < RARE
-    return Finding("time", r) if r > LEAST_AUTOCORRELATION and is_rare else None
+    return Symptom("time", r) if r > LEAST_AUTOCORRELATION and is_rare else None
 
 
-def _fan(fit: Inference, along: Vector, rare: float = RARE) -> Finding | None:
+def _fan(fit: Inference, along: Vector, rare: float = RARE) -> Symptom | None:
     """Levene's test between its lowest and highest thirds."""
     lower, upper = np.quantile(along, [1 / 3, 2 / 3])
     sizes, has_size = np.abs(fit.studentised), np.isfinite(fit.studentised)
@@ -167,36 +167,36 @@ def _fan(fit: Inference, along: Vector, rare: float = RARE) -> Finding | None:
     error = math.sqrt(low.var(ddof=1) / len(low) + high.var(ddof=1) / len(high)) + 1e-12
     chance = beyond_t((high.mean() - low.mean()) / error, min(len(low), len(high)) - 1)
     ratio = float((high.mean() + 1e-12) / (low.mean() + 1e-12))
-    return Finding("fan", ratio) if max(ratio, 1 / ratio) > LEAST_FAN and chance < rare else None
+    return Symptom("fan", ratio) if max(ratio, 1 / ratio) > LEAST_FAN and chance < rare else None
 
 
-def _scatter(fit: Inference) -> Finding | None:
+def _scatter(fit: Inference) -> Symptom | None:
     """More than the stated uncertainties allow."""
     is_found = fit.chi2 and fit.residual_spread > 1.1 and beyond_chi2(fit.chi2, fit.df) < RARE
-    return Finding("scatter", fit.residual_spread) if is_found else None
+    return Symptom("scatter", fit.residual_spread) if is_found else None
 
 
-def _slack(fit: Inference) -> Finding | None:
+def _slack(fit: Inference) -> Symptom | None:
     """Far less scatter than the stated uncertainties lead one to expect."""
     is_found = fit.chi2 and fit.residual_spread < 0.5 and 1 - beyond_chi2(fit.chi2, fit.df) < RARE
-    return Finding("slack", fit.residual_spread) if is_found else None
+    return Symptom("slack", fit.residual_spread) if is_found else None
 
 
-def _lever(fit: Inference) -> Finding | None:
+def _lever(fit: Inference) -> Symptom | None:
     """A row that all but sets its own prediction, among rows that mostly do not."""
     row = int(fit.leverage.argmax())
     highest = float(fit.leverage[row])
-    return Finding("lever", highest, row) if highest > max(0.9, 4 * fit.leverage.mean()) else None
+    return Symptom("lever", highest, row) if highest > max(0.9, 4 * fit.leverage.mean()) else None
 
 
-def _overlap(problem: Problem, fit: Inference) -> Finding | None:
+def _overlap(problem: Problem, fit: Inference) -> Symptom | None:
     """A square or a product overlaps its own parts by design, which is no news."""
     uses = Counter(feature for column in problem.columns for feature in column.features)
     is_own = [all(uses[each] == 1 for each in column.features) for column in problem.columns]
     vif = np.where(is_own & np.isfinite(fit.vif), fit.vif, 0)
     has_rows = fit.df >= 2 * len(vif)
     at = int(vif.argmax())
-    return Finding("overlap", float(vif[at]), at) if has_rows and vif[at] > LEAST_VIF else None
+    return Symptom("overlap", float(vif[at]), at) if has_rows and vif[at] > LEAST_VIF else None
 
 
 def _cosine(a: Vector, b: Vector) -> float:

@@ -42,7 +42,7 @@ GROUPS = (
 
 
 @dataclass(frozen=True)
-class Plane:
+class FlatModel:
     """A model that one term along the x axis, and perhaps a category, can show whole."""
 
     x: Term
@@ -50,7 +50,7 @@ class Plane:
     levels: dict[int, str]
 
 
-def plane(problem: Problem) -> Plane | None:
+def plane(problem: Problem) -> FlatModel | None:
     features = distinct([column.features for column in problem.columns])
     present = dict(levels_in(problem.dataset, problem.train_rows))
     # Beside one other feature, one that is only ever 0 or 1 makes two groups.
@@ -65,7 +65,7 @@ def plane(problem: Problem) -> Plane | None:
         return None
     # Against the form in which the feature is used, a line that was made straight is straight.
     forms = distinct([_forms(column, numeric[0]) for column in problem.columns])
-    return Plane(forms[0] if len(forms) == 1 else numeric[0], category, levels)
+    return FlatModel(forms[0] if len(forms) == 1 else numeric[0], category, levels)
 
 
 def _forms(term: Term, feature: Feature) -> tuple[Term, ...]:
@@ -90,7 +90,7 @@ def fit_chart(result: Result, with_new_row: bool = False) -> Chart:
     return _with_prediction(chart, float(found.predicted[0]), found)
 
 
-def _curves(result: Result, flat: Plane, new_row: Matrix | None) -> Chart:
+def _curves(result: Result, flat: FlatModel, new_row: Matrix | None) -> Chart:
     problem, target = result.problem, result.problem.dataset.target
     train, val = data.drawn_rows(problem)
     rows = problem.train_rows[train], problem.val_rows[val]
@@ -156,7 +156,7 @@ def dated(axis: Axis, variable: Variable) -> Axis:
     return replace(axis, title=variable.name, options=ticks)
 
 
-def _design(problem: Problem, flat: Plane, places: Vector, level: int) -> tuple[Vector, Matrix]:
+def _design(problem: Problem, flat: FlatModel, places: Vector, level: int) -> tuple[Vector, Matrix]:
     """The places that every term can take, and X there."""
     given: dict[Term, Vector] = {flat.x: places}
     if flat.category:
@@ -168,7 +168,7 @@ def _design(problem: Problem, flat: Plane, places: Vector, level: int) -> tuple[
 
 
 def _points(
-    problem: Problem, flat: Plane, x: Vector, train: IntVector, val: IntVector
+    problem: Problem, flat: FlatModel, x: Vector, train: IntVector, val: IntVector
 ) -> list[Trace]:
     dataset, y = problem.dataset, problem.dataset.target.values
     parts = [train, val]

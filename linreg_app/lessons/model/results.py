@@ -65,11 +65,11 @@ class Result:
         return shaping_of(self.problem.dataset)
 
     @property
-    def findings(self) -> list[checks.Finding]:
+    def findings(self) -> list[checks.Symptom]:
         return checks.findings(self.problem, self.through_origin)
 
     @property
-    def doubt(self) -> checks.Finding | None:
+    def doubt(self) -> checks.Symptom | None:
         """The reason not to trust the errors, if there is one."""
         return next((each for each in self.findings if each.kind in checks.SPOIL_THE_ERRORS), None)
 

@@ -18,7 +18,7 @@ import math
 import numpy as np
 
 from linreg_app.lessons.model import checks, meanings
-from linreg_app.lessons.model.checks import Finding
+from linreg_app.lessons.model.checks import Symptom
 from linreg_app.lessons.model.results import Result
 from linreg_app.notation import counted, listed, number, score
 from linreg_app.stage import Verdict
@@ -117,7 +117,7 @@ def between(low: float, high: float) -> tuple[str, str]:
     return number(low, digits), number(high, digits)
 
 
-def finding(result: Result, found: Finding) -> str:
+def finding(result: Result, found: Symptom) -> str:
     size = number(found.size, 3)
     row = result.row_name(found.at) if found.kind in checks.BLAME_A_ROW else ""
     along = "" if found.along is None else result.problem.columns[found.along].name

@@ -22,7 +22,7 @@ from linreg_core import Matrix, Vector
 
 
 @dataclass(frozen=True)
-class Table:
+class WorkedTable:
     """`code` works out the `columns` again as `table`, a row at a time, using these `tools`."""
 
     title: str
@@ -42,7 +42,7 @@ class Table:
 @dataclass(frozen=True)
 class Tabulated(LeastSquares):
     # Made only when a file is asked for.
-    table: Callable[[], Table] = field(compare=False)
+    table: Callable[[], WorkedTable] = field(compare=False)
 
     def tools(self, problem: Problem) -> list[Tool]:
         used: list[Tool] = [minimum_norm_least_squares, polynomial_fit, error, *self.table().tools]
@@ -77,7 +77,7 @@ def model(study: Study, method: Method | None = None) -> Model:
     return Model(study.powers.first(study.degree), method or LeastSquares(), weights)
 
 
-def with_table(stage: Stage, study: Study, table: Callable[[Study], Table]) -> Stage:
+def with_table(stage: Stage, study: Study, table: Callable[[Study], WorkedTable]) -> Stage:
     """The table goes into the script, a CSV file and the report."""
     return replace(
         stage,
@@ -90,9 +90,9 @@ def _each_degree(study: Study) -> str:
     return f"for degree in range(1, {len(study.degrees) + 1}):"
 
 
-def by_degree(study: Study) -> Table:
+def by_degree(study: Study) -> WorkedTable:
     scored = errors.by_degree(study.powers)
-    return Table(
+    return WorkedTable(
         "Errors by degree",
         {"degree": study.degrees, "training": scored.train, "validation": scored.validation},
         f"""{_each_degree(study)}
@@ -101,7 +101,7 @@ def by_degree(study: Study) -> Table:
     )
 
 
-def many_samples(study: Study) -> Table:
+def many_samples(study: Study) -> WorkedTable:
     many, truth, n_samples = samples.many(study), study.truth, samples.N_SAMPLES
     columns: dict[str, ArrayLike] = {"degree": study.degrees, "variance": many.variance}
     grid = f"grid = np.linspace(u.min(), u.max(), {len(many.x)})"
@@ -110,7 +110,9 @@ def many_samples(study: Study) -> Table:
     table.append([degree, fits.var(axis=0).mean()])"""
     if truth is None or many.parts is None:
         drawn = f"samples = list(resampled(u, y, seed={study.seed}, n_samples={n_samples}))"
-        return Table("Variance by degree", columns, lines(grid, drawn, fits), [samples.resampled])
+        return WorkedTable(
+            "Variance by degree", columns, lines(grid, drawn, fits), [samples.resampled]
+        )
     low, high = many.x[[0, -1]].tolist()
     line = study.line.dataset.true_weights
     function = "curved_truth(x)" if line is None else f"np.polyval({line[::-1].tolist()}, x)"
@@ -124,10 +126,10 @@ samples = [(u, each) for each in redrawn(truth, noise, seed={study.seed}, n_samp
     table[-1] += [np.mean(misses.mean(axis=0) ** 2), np.mean(misses**2) + noise**2]"""
     columns |= {"bias squared": many.parts.bias2, "expected error": many.parts.expected}
     tools: list[Tool] = [samples.redrawn, *[curved_truth] * (line is None)]
-    return Table("Bias and variance by degree", columns, lines(grid, code), tools)
+    return WorkedTable("Bias and variance by degree", columns, lines(grid, code), tools)
 
 
-def in_folds(study: Study) -> Table:
+def in_folds(study: Study) -> WorkedTable:
     scheme = validation.scheme_for(study)
     result = validation.validated(study.powers, scheme)
     rows = (
@@ -148,7 +150,7 @@ def in_folds(study: Study) -> Table:
         losses.append(error(w, u_all[held], y_all[held]))"""
     if scheme.leaves_one_out:
         losses = "    losses = left_out_residuals(u_all, y_all, degree) ** 2"
-    return Table(
+    return WorkedTable(
         "Held-out errors by degree",
         {"degree": study.degrees, "error": result.errors, "standard error": result.standard_errors},
         lines(
@@ -170,9 +172,9 @@ def left_out_residuals(u: Vector, y: Vector, degree: int) -> Vector:
     return residuals
 
 
-def more_rows(study: Study) -> Table:
+def more_rows(study: Study) -> WorkedTable:
     curve, at = learning.learning(study), study.degree - 1
-    return Table(
+    return WorkedTable(
         "Learning curve",
         {
             "rows": curve.sizes,
