@@ -69,7 +69,11 @@ def likelier_mark(columns: list[pa.Array], separator: str) -> tuple[str, bool]:
     grouped = bool(matches(cells, r"\D*\d{3}\D*").any())
     if separator == ";":  # The separator of countries that write a decimal comma.
         return ("," if has_commas != grouped else "."), True
-    return ".", (not grouped if has_commas else grouped and separator != ",")
+    if has_commas:
+        return ".", not grouped
+    # Money seldom has three decimals, so 2.050 € may be thousands under any separator.
+    is_money = any(_occurs(cells, patterns.CURRENCY) for cells in columns)
+    return ".", is_money or (grouped and separator != ",")
 
 
 def are_multiples(cells: pa.Array, plain: Vector) -> tuple[bool, bool] | None:

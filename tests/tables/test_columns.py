@@ -293,3 +293,11 @@ def test_two_digit_years_that_run_on_stay_in_one_century():
 def test_day_numbers_under_the_name_of_a_date_are_a_doubt():
     assert "day numbers" in read_table(b"Date,y\n45292,1\n45300,2\n", "a.csv").doubts[0]
     assert not read_table(b"pay,y\n45292,1\n45300,2\n", "a.csv").doubts
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("first", ["950 €", "1.950 €"])
+def test_money_with_three_decimals_is_a_doubt_under_any_separator(separator, first):
+    content = f"area|rent\n50|{first}\n60|2.050 €\n70|2.300 €\n".replace("|", separator).encode()
+    assert any("rent" in doubt for doubt in read_table(content, "flats.csv").doubts)
+    assert read_table(content, "flats.csv", decimal={"rent": ","}).frame["rent"][1] == 2050
