@@ -71,32 +71,39 @@ def with_line(chart: Chart, name: str, weights: Vector, colour: str, dash: str =
     return replace(chart, traces=[*chart.traces, trace], summary=chart.summary + told)
 
 
-def predicted(model: Model, title: str = "Predicted against actual") -> Chart:
-    """Points on the diagonal are predicted exactly. The axes do not move with the model."""
+def predicted(
+    model: Model, title: str = "Predicted against actual", x: Axis | None = None
+) -> Chart:
+    """Points on the diagonal are predicted exactly. The axes do not move with the model.
+
+    Given an axis that holds still under a slider, all else is a mark, so a drag redraws no figure.
+    """
     problem, split, target = model.problem, model.problem.split, model.problem.dataset.target
     train, val = drawn_rows(problem)
-    best = cached.exact(problem).predict(split.X_train[train])
-    x = Axis.around(f"predicted {target.label}", cached.extent(problem).y, best, margin=0.08)
-    y = replace(x, title=f"actual {target.label}")
+    are_marks = x is not None or len(train) + len(val) > MOST_MOVING_POINTS
+    if x is None:
+        best = cached.exact(problem).predict(split.X_train[train])
+        x = Axis.around("", cached.extent(problem).y, best, margin=0.08)
+    x, y = (replace(x, title=f"{side} {target.label}") for side in ("predicted", "actual"))
     seen, unseen = (
         (model.predict(split.X_train[train]), split.y_train[train]),
         (model.predict(split.X_val[val]), split.y_val[val]),
     )
-    rows = row_traces((x.near(seen[0]), seen[1]), (x.near(unseen[0]), unseen[1]))
-    marks: tuple[Mark, ...] = ()
-    if len(train) + len(val) > MOST_MOVING_POINTS:
-        rows = list(map(legend_only, rows))
-        marks = (Mark("dots", *seen, BLUE), Mark("diamonds", *unseen, ORANGE, width=3.5))
+    dots, diamonds = ((x.near(y_hat), actual) for y_hat, actual in (seen, unseen))
+    rows = row_traces(dots, diamonds)
+    radius = 3 if len(train) <= 200 else 2
+    marks = [Mark("dots", *dots, BLUE, radius), Mark("diamonds", *diamonds, ORANGE, radius + 1.5)]
     y_hat, actual = np.hstack([seen, unseen])
     if (is_off := (y_hat < x.low) | (y_hat > x.high)).any():
         edge = 0.015 * (x.high - x.low)
-        at_edge = np.clip(y_hat[is_off], x.low + edge, x.high - edge)
-        name = f"{is_off.sum()} off the chart"
-        rows.append(points(name, at_edge, actual[is_off], RED, "square-open"))
+        off = np.clip(y_hat[is_off], x.low + edge, x.high - edge), actual[is_off]
+        rows.append(points(f"{is_off.sum()} off the chart", *off, RED, "diamond-open"))
+        marks.append(Mark("diamonds", *off, RED, 4))
+    rows, marks = (list(map(legend_only, rows)), marks) if are_marks else (rows, [])
     diagonal = line("", [x.low, x.high], [x.low, x.high], GREY, "dash", 2)
     fit = r2_or_nan(seen[1], seen[0])
     summary = f"Actual against predicted {target.name}. R² of the training points is {score(fit)}."
-    return Chart(title, summary, x, y, [diagonal, *rows], marks)
+    return Chart(title, summary, x, y, [diagonal, *rows], tuple(marks))
 
 
 def curve(model: Model, plain: Problem, title: str) -> Chart:

@@ -1,7 +1,5 @@
 """R² against the number of features, and the fit at one number."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from linreg_app.datasets import cached
@@ -13,14 +11,11 @@ from linreg_app.stage.chart import (
     BLUE,
     GREY,
     ORANGE,
-    RED,
     Axis,
     Chart,
     Mark,
     Trace,
-    legend_only,
     line,
-    points,
 )
 from linreg_app.views import data
 from linreg_app.views.scores import SCORE_AXIS, below_axis
@@ -71,31 +66,13 @@ def overfitting(scores: Scores, count: int, n_rows: int) -> Chart:
 
 
 def fit(model: Model, setup: Setup, title: str) -> Chart:
-    """All that changes with the count is a mark, so a drag seldom redraws the figure."""
-    chart = data.fitted(model, setup.plain, title)
     if setup.plain.has_line:
-        return chart
-    split, actual = model.problem.split, cached.extent(model.problem).y
+        return data.curve(model, setup.plain, title)
+    actual = cached.extent(model.problem).y
     if setup.fresh:
         # Each count has a target of its own, so the axes must follow, but they do so in steps.
         step = 2.0 ** np.round(np.log2(np.ptp(actual) / 2 or 1))
         actual = step * np.array([np.floor(actual.min() / step), np.ceil(actual.max() / step)])
-    x = Axis.around(chart.x.title, actual, margin=0.03 if setup.fresh else 0.15)
-
-    train, val = data.drawn_rows(model.problem)
-    seen = np.array([model.predict(split.X_train[train]), split.y_train[train]])
-    unseen = np.array([model.predict(split.X_val[val]), split.y_val[val]])
-    y_hat, y = np.hstack([seen, unseen])
-    is_off, edge = (y_hat < x.low) | (y_hat > x.high), 0.015 * (x.high - x.low)
-    marks = (
-        Mark("dots", x.near(seen[0]), seen[1], BLUE, 3 if len(train) <= 200 else 2),
-        Mark("diamonds", x.near(unseen[0]), unseen[1], ORANGE, 4),
-        Mark("diamonds", np.clip(y_hat[is_off], x.low + edge, x.high - edge), y[is_off], RED, 4),
+    return data.predicted(
+        model, title, Axis.around("", actual, margin=0.03 if setup.fresh else 0.15)
     )
-    keys = data.row_traces((seen[0], seen[1]), (unseen[0], unseen[1]))
-    keys += [points(f"{is_off.sum()} off the chart", [], [], RED, "diamond-open")] * bool(
-        is_off.any()
-    )
-    diagonal = line("", [x.low, x.high], [x.low, x.high], GREY, "dash", 2)
-    traces = [diagonal, *map(legend_only, keys)]
-    return replace(chart, x=x, y=replace(x, title=chart.y.title), traces=traces, marks=marks)
