@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import cycle, islice
-from math import cos, sin
 from pathlib import Path
 from statistics import median
 
@@ -135,11 +134,13 @@ def along_slider(page: Page) -> list[tuple[float, float]]:
     return places + places[-2:0:-1]
 
 
-def around_handle(page: Page) -> list[tuple[float, float]]:
-    """A circle that starts on the first ringed handle."""
-    box = page.locator(".stage .ring").first.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    return [(x + 30 * (1 - cos(turn / 8)), y - 30 * sin(turn / 8)) for turn in range(50)]
+def from_handle(page: Page) -> list[tuple[float, float]]:
+    """To and fro between the first ringed handle and the middle of its chart."""
+    ring = page.locator(".stage .ring").first
+    boxes = ring.bounding_box(), ring.locator("..").bounding_box()
+    ends = [(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes]
+    places = list(map(tuple, np.linspace(*ends, 25).tolist()))
+    return places + places[-2:0:-1]
 
 
 def between_answers(page: Page, places: list[tuple[float, float]]) -> tuple[float, float]:
@@ -157,7 +158,7 @@ def between_answers(page: Page, places: list[tuple[float, float]]) -> tuple[floa
 def drag(browser: Browser, urls: dict[str, str]) -> None:
     floor = floor_ms(browser, urls)
     drags = [(link, link, along_slider) for link in (*LINKS, *HEAVY_LINKS)]
-    drags += [(f"{link}: {what}", link, around_handle) for link, what in POINTS.items()]
+    drags += [(f"{link}: {what}", link, from_handle) for link, what in POINTS.items()]
 
     def rows() -> Iterator[list[str]]:
         yield ["Floor's repaint", f"{floor:.0f}", "", "1.00"]
