@@ -3,10 +3,10 @@ import { element, setText, sync } from "./dom.js";
 import { linkTo } from "./frame.js";
 import { isOpen } from "./socket.js";
 
+const IN_INVITATION = ["End the class", "Close the invitation"];
 const POLL_MS = 1000;
 // Nothing rings when a student goes away, so the teacher's count asks now and then.
 const POLLS_BETWEEN_COUNTS = 4;
-let invited = null;
 
 function invitationView(root, post) {
   const dialog = element("dialog", "join", root, { "aria-label": "Join the class" });
@@ -16,8 +16,13 @@ function invitationView(root, post) {
   const [address, , code, count] = ["address", "", "code", ""].map((name) => element("p", name, words));
   address.nextSibling.textContent = "Or open the app, press Share, and enter this code:";
   const row = element("div", "buttons", words);
-  Object.assign(element("button", "primary", row), { textContent: "Close", onclick: () => dialog.close() });
+  Object.assign(element("button", "primary", row), { textContent: "Close", onclick: () => close() });
   Object.assign(element("button", "", row), { textContent: "End the class", onclick: () => post("End the class") });
+  const close = (dialog.oncancel = () => {
+    dialog.close();
+    post("Close the invitation");
+  });
+  let isInvited = false;
   return {
     dialog,
     update({ invitation, text, is_new }) {
@@ -25,8 +30,8 @@ function invitationView(root, post) {
       if (picture.src !== invitation[2]) picture.src = invitation[2];
       setText(count, text);
       // It opens by itself once, when the class starts.
-      if (is_new && invited !== invitation[0]) dialog.showModal();
-      invited = invitation[0];
+      if (is_new && !isInvited) dialog.showModal();
+      isInvited = true;
     },
   };
 }
@@ -59,8 +64,8 @@ export default function (outbox) {
       setText(text, message.text);
       offer.hidden = !message.offer;
       if (message.offer) linkTo(offer, ...message.offer);
-      // Ending the class is one step further in, where no slip of the hand reaches it.
-      sync(buttons, message.actions.filter((label) => label !== "End the class"), String, buttonView);
+      // These are the invitation's, where no slip of the hand ends the class.
+      sync(buttons, message.actions.filter((label) => !IN_INVITATION.includes(label)), String, buttonView);
       showCode.hidden = !message.invitation;
       message.invitation ? invitation.update(message) : invitation.dialog.close();
     },

@@ -27,7 +27,7 @@ addEventListener("click", ({ target }) => {
 // These buttons stand away from the stage, where their answer appears.
 addEventListener("click", ({ target }) => {
   if (!target.closest?.(":is(.st-key-compare, .st-key-check) button")) return;
-  document.querySelector(".stage .outcome")?.scrollIntoView({ block: "end", behavior: "smooth" });
+  document.querySelector(".stage .outcome")?.scrollIntoView({ block: "end" });
 });
 
 // For an answer that came by the socket, of which Streamlit knows nothing.
@@ -82,6 +82,8 @@ export function linkTo(anchor, label, address) {
 }
 
 // With sections, Streamlit's list of pages is no valid list, and a screen reader would miscount it.
-new MutationObserver(() => {
+function unlistPages() {
   for (const node of document.querySelectorAll("[data-testid=stSidebarNav] :is(ul, li):not([role])")) node.role = "none";
-}).observe(document.documentElement, { subtree: true, attributeFilter: ["data-test-script-state"] });
+}
+unlistPages();
+new MutationObserver(unlistPages).observe(document.documentElement, { subtree: true, childList: true });

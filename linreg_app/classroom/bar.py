@@ -41,7 +41,7 @@ class ClassBar(Extra):
     # For the projector: the code, the link and its QR code.
     invitation: tuple[str, str, str] | None = None
     is_live: bool = True
-    # Nobody has joined yet, so the invitation opens by itself.
+    # The class has just started, so the invitation opens by itself.
     is_new: bool = False
     name = "classroom"
     place = "top"
@@ -191,8 +191,11 @@ def _for_teacher(stage: Stage, page: str, settings: Settings, room: Room) -> Sta
         return _leave()
 
     invitation = room.code, room.address, qr_code(room.address)
-    bar = ClassBar(text, actions | {"End the class": end}, None, invitation)
-    return _with_bar(stage, replace(bar, is_new=not (students or room.sent)))
+    actions["Close the invitation"] = lambda: setattr(room, "is_new", False)
+    bar = ClassBar(
+        text, actions | {"End the class": end}, invitation=invitation, is_new=room.is_new
+    )
+    return _with_bar(stage, bar)
 
 
 def _send(room: Room, page: str, settings: Settings, line: Line | None) -> None:

@@ -77,6 +77,7 @@ class Room:
     teachers_secret: str = field(repr=False)
     teacher: Person
     students: dict[str, Person] = field(default_factory=dict, repr=False)
+    is_new: bool = True
     sent: Sent | None = None
     poll: Poll | None = None
     shows_lines: bool = True

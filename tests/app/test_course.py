@@ -13,7 +13,7 @@ from linreg_app.datasets.own_table import choose
 from linreg_app.datasets.samples import SAMPLES
 from linreg_app.lessons import all_lessons, read_link
 from linreg_app.lessons.course.guide import address
-from linreg_app.lessons.course.plans import BUILT_IN, Step, built_in_plans
+from linreg_app.lessons.course.plans import BUILT_IN, CourseStep, built_in_plans
 from linreg_app.settings import Settings
 from linreg_app.stage import Grid
 from linreg_app.stage.gestures import respond
@@ -26,7 +26,7 @@ NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?")
 
 @dataclass
 class Case:
-    step: Step
+    step: CourseStep
     link: str
     comments: list[tuple[str, str]]
 

@@ -83,9 +83,8 @@ class Student:
         options = {"viewport": {"width": 1280, "height": 720}} | context_options
         self.page = browser.new_context(**options).new_page()
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
-        self.page.context.route(
-            lambda address: urlsplit(address).hostname != "127.0.0.1", self._refuse
-        )
+        # A pattern, because a function would be asked about each of a page's hundred files.
+        self.page.context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), self._refuse)
 
     def _refuse(self, route):
         self.faults.append(f"asked another host for {route.request.url}")
@@ -120,7 +119,9 @@ class Student:
                 && !document.querySelector(".stage.busy")
                 && [...document.querySelectorAll("[class*=st-key-stage-]")].every((host) =>
                     host.querySelector(".stage[data-drawn]"))
-                && [...document.querySelectorAll(".figure")].every((plot) => plot._fullLayout)"""
+                && [...document.querySelectorAll(".figure")].every((plot) => plot._fullLayout)
+                && !document.querySelector(".rings:not([style])")
+                && document.fonts.status === "loaded" """
         )
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
         return self

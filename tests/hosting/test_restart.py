@@ -14,7 +14,7 @@ def screen(student):
 def test_a_student_is_back_at_the_same_state_after_a_restart(new_student, reloads):
     port = free_port()
     with serve(port=port) as server:
-        student = new_student(server.url).open().go_to("Gradient descent")
+        student = new_student(server.url, reduced_motion="reduce").open().go_to("Gradient descent")
         student.pick_dataset("Synthetic").type("Learning rate", 0.03).type("Epochs", 70)
         before = screen(student.view("Loss"))
     app = student.page.get_by_test_id("stApp")
