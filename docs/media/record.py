@@ -20,7 +20,8 @@ def main() -> None:
         milliseconds.append(hold)
 
     with serve() as server, launch_chromium() as browser:
-        student = Student(browser, server.url).open("descent?view=contours&rate=0.02")
+        student = Student(browser, server.url, reduced_motion="reduce")
+        student.open("descent?view=contours&rate=0.028")
         student.page.wait_for_timeout(1000)
         student.page.screenshot(path=FOLDER / "descent.png")
 
@@ -36,8 +37,8 @@ def main() -> None:
         for _ in range(14):
             shoot(student.press("Step forward"), 260)
         shoot(student.press("End: show the finished run"), 900)
-        for _ in range(2):
-            shoot(student.nudge("Learning rate"), 1200)
+        for rate in 0.028, 0.03:
+            shoot(student.type("Learning rate", rate), 1200)
 
     palette = frames[-1].quantize(128, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
