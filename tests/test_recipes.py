@@ -23,7 +23,8 @@ import pytest
 from tests.app.harness import open_link
 assert len(open_link("residuals?kept=3").model.weights) == 4
 tests = ["tests/app/test_links.py", "tests/app/test_every_combination.py"]
-assert pytest.main([*tests, "-q", "-n0", "-k", "documented or (residuals and (saved or view))"]) == 0
+chosen = "documented or (residuals and (saved or view))"
+assert pytest.main([*tests, "-q", "-n0", "-k", chosen]) == 0
 """,
     "Adding a method": """
 import pathlib, tempfile
