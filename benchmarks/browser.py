@@ -182,7 +182,8 @@ def playback(browser: Browser, urls: dict[str, str]) -> None:
         page.close()
         return rate
 
-    runs = ("view=loss", "view=contours", "view=contours&data=bikeshare")
+    pins = "runs=0.02_100~0.005_100___momentum~0.1_100___adam"
+    runs = ("view=loss", "view=contours", f"view=contours&{pins}", "view=contours&data=bikeshare")
     rows = ([settings, f"{frame_rate(settings):.0f}"] for settings in runs)
     print_table(["Playback, CPU throttled 4×", "Frames a second"], rows)
 
