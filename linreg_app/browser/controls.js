@@ -60,6 +60,8 @@ export function sliderView(label, outbox) {
       range.max = last;
       if (!isHeld() && !outbox.holds(label)) range.value = position;
       range.setAttribute("aria-valuetext", text);
+      // The box grows for a long number, since a clipped one reads as another.
+      root.style.setProperty("--letters", text.length);
       if (!typing && outbox.sent?.kind !== "type") box.value = text;
     },
   };

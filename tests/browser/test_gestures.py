@@ -180,3 +180,9 @@ def test_axes_catch_up_with_a_slider_that_is_held_still(student):
             `${view.plot.layout.yaxis.range}` === `${view.chart.figure.layout.yaxis.range}`)"""
     )
     page.mouse.up()
+
+
+def test_a_sliders_box_shows_all_of_a_long_number(student):
+    box = student.open("lasso?penalty=ridge&alpha=123456789012").page.get_by_label("Type a value")
+    assert box.input_value() == "123456789012"
+    assert box.evaluate("(box) => box.scrollWidth <= box.clientWidth")
