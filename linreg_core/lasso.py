@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import EPS, Matrix, Vector, as_alphas, as_rows, check_not_negative
 from .model import LinearFit, PenaltyPath
-from .numerics.lars import Homotopy
+from .numerics.lars import NEAR_REPEAT, Homotopy
 from .numerics.qr import RFactor, r_factor
 from .steps import Steps, finish
 
@@ -124,11 +124,14 @@ def lasso_by_count(factor: RFactor, targets: Matrix, alpha: float) -> Steps[Matr
         narrowest = factor.spread[factor.spread > 0].min()
         alpha = max(alpha, FAINTEST_ALPHA * narrowest * math.hypot(*factor.z))
     lasso, weights = Homotopy(factor, targets, alpha), np.empty((p, p))
+    # Until a feature nearly repeats the earlier ones there is one best fit, however it is reached.
+    is_new = np.abs(factor.R.diagonal()) >= NEAR_REPEAT * factor.spread[:m]
+    n_unique = np.append(is_new, False).argmin()
     for feature in range(p):
         lasso.admit(feature)
         if feature < len(targets):
             lasso.aim_at(target=feature)
-        for _ in lasso.knots():
+        for _ in lasso.knots(most_flips=p if feature < n_unique else 0):
             pass
         weights[feature] = lasso.weights()
         yield (feature + 1) / p

@@ -79,17 +79,22 @@ class Homotopy:
         """Work out the slacks that this one of the targets has with the present active set."""
         qr, r, self.target = self.qr, self.qr.n_active, target
         # With correlations of alpha, a top row's fit is short of z by alpha times its sum in W.
-        self.to_fit = np.zeros(qr.rows.shape[1])
+        self.to_fit = np.zeros(qr.table.stored.shape[1])
         self.to_fit[self.p : self.p + len(qr.features)] = -self.alpha
         self.to_fit[self.p + len(qr.features) :] = self.mix[target]
-        fit, residuals = qr.rows[:r].dot(self.to_fit), qr.targets @ self.mix[target]
+        R, W, targets = qr.parts()
+        fit, residuals = qr.table.whole()[:r].dot(self.to_fit), targets @ self.mix[target]
         residuals[:r] -= fit
-        correlations = residuals @ qr.R
-        slacks = [self.limits + correlations, self.limits - correlations, fit @ qr.W[:r]]
+        correlations = residuals @ R
+        slacks = [self.limits + correlations, self.limits - correlations, fit @ W[:r]]
         np.concatenate(slacks, out=self.ahead)
 
-    def knots(self) -> Iterator[float]:
-        """Go to the wanted problem. At each knot, and there, yield the share of the gap left."""
+    def knots(self, most_flips: int = 0) -> Iterator[float]:
+        """Go to the wanted problem. At each knot, and there, yield the share of the gap left.
+
+        A flip is a short cut, after which only the end is a Lasso fit. Their number is bounded
+        because, unlike other knots, they could go round in a circle.
+        """
         p, slacks, ahead = self.p, self.slacks, self.ahead
         # Real problems have a few knots for each feature. The bound only rules out a hang.
         for _ in range(1000 * len(slacks)):
@@ -109,13 +114,15 @@ class Homotopy:
             yield left
             if first < 2 * p:
                 self._join(first % p, -1.0 if first < p else 1.0, overshoot)
+            elif most_flips and self._flip(first - 2 * p, overshoot):
+                most_flips -= 1
             else:
                 self._leave(first - 2 * p)
         raise ArithmeticError("The Lasso's columns keep switching in and out.")
 
-    def _update_ahead(self, row: Vector, sign: float) -> None:
-        """`aim_at` by a rank-one update, when one row has joined the top (+1) or left it (-1)."""
-        change = row[: len(self.ahead) - self.p] * (sign * row.dot(self.to_fit))
+    def _update_ahead(self, row: Vector, amount: float) -> None:
+        """`aim_at` by a rank-one update, when the fit gains this amount along a row of the QR."""
+        change = row[: len(self.ahead) - self.p] * amount
         self.ahead[: self.p] -= change[: self.p]
         self.ahead[self.p :] += change
 
@@ -134,10 +141,10 @@ class Homotopy:
                     return
                 coefficients, length = qr.project(feature)
         slot = int((qr.features == FREE).argmax())
-        qr.add(slot, feature, sign, coefficients, length)
+        row = qr.add(slot, feature, sign, coefficients, length)
         self.slot_weights[slot] = weight
         self.floors[feature] = self.floors[p + feature] = math.inf
-        self._update_ahead(qr.rows[qr.n_active - 1], +1.0)
+        self._update_ahead(row, row.dot(self.to_fit))
 
     def _exchange(self, coefficients: Vector, noise: float) -> float | None:
         """A simplex pivot: trade active columns for the one they make, until one is used up.
@@ -148,7 +155,7 @@ class Homotopy:
         while coefficients.sum() > 1 + TOLERANCE:
             slot = int(_ratios(coefficients, self.slot_weights, TINY).argmax())
             # Were the coefficient only noise, the others could still make the new column.
-            if coefficients[slot] > noise * np.linalg.norm(self.qr.W[:, slot]):
+            if coefficients[slot] > noise * np.linalg.norm(self.qr.inverse_column(slot)):
                 amount = max(self.slot_weights.item(slot), 0.0) / coefficients.item(slot)
                 self.slot_weights -= amount * coefficients
                 self._leave(slot)
@@ -156,10 +163,23 @@ class Homotopy:
             coefficients[slot] = 0
         return None
 
+    def _flip(self, slot: int, overshoot: float) -> bool:
+        """Let a weight pass through zero, if it would only leave and rejoin with the other sign."""
+        p, qr, feature = self.p, self.qr, self.qr.features.item(slot)
+        column = qr.inverse_column(slot)
+        # The other sign moves its correlation by 2 alpha, which takes this much off the overshoot.
+        if overshoot <= 2 * self.alpha * column.dot(column):
+            return False
+        self._update_ahead(qr.table.combine(column, slice(qr.n_active)), 2 * self.alpha)
+        qr.flip(slot)
+        self.ahead[2 * p + slot] *= -1
+        self.slacks[[feature, p + feature]] = self.slacks[[p + feature, feature]]
+        return True
+
     def _leave(self, slot: int) -> None:
         p, feature = self.p, self.qr.features.item(slot)
         row, length = self.qr.remove(slot)
-        self._update_ahead(row, -1.0)
+        self._update_ahead(row, -row.dot(self.to_fit))
         self.slot_weights[slot] = self.ahead[2 * p + slot] = 0
         self.floors[feature] = self.floors[p + feature] = TINY
         # The less it brought, the larger were the entries of W, and larger still the weights ahead,

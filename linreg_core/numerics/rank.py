@@ -68,7 +68,8 @@ def find_rank(factor: RFactor, targets: Matrix | None = None) -> Columns:
             coefficients, length = qr.project(j)
             if length and abs(length) > noise_level(factor, j, coefficients, qr.features):
                 qr.add(qr.n_active, j, 1.0, coefficients, length)
-        R, targets, independent = qr.R, qr.targets.T, qr.features[: qr.n_active]
+        R, _, reflected = qr.parts()
+        targets, independent = reflected.T, qr.features[: qr.n_active]
         triangle = np.triu(R[: qr.n_active, independent])
         inverse = solve_triangle(triangle, np.eye(len(triangle)))
     dependent = np.delete(np.arange(R.shape[1]), independent)

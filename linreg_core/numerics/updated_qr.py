@@ -12,7 +12,7 @@ joins or leaves by one reflection. Updating a Gram matrix would square the condi
 import numpy as np
 
 from ..arrays import Matrix, Vector
-from .householder import reflect, reflector
+from .householder import BlockedReflections, reflector
 from .qr import RFactor
 
 # A feature of which less than this share is new magnifies rounding enough to need care.
@@ -21,7 +21,7 @@ FREE = -1
 
 
 class UpdatedQR:
-    """`rows` is [R | W | targets], so that all are reflected together. Columns keep their places.
+    """`table` is [R | W | targets], so that all are reflected together. Columns keep their places.
 
     Each active feature has a slot: a column of W, and an entry of `features` and of `signs`. Row i
     of W says how much of each, times its sign, makes 1 in row i and 0 in every other row.
@@ -30,13 +30,21 @@ class UpdatedQR:
     def __init__(self, factor: RFactor, targets: Matrix) -> None:
         m, p = factor.R.shape
         n_slots = min(m, p)
-        self.rows = np.zeros((m, p + n_slots + len(targets)))
-        self.R, self.W, self.targets = np.split(self.rows, [p, p + n_slots], axis=1)
-        self.R[:], self.targets[:] = factor.R, targets.T
+        self.table = BlockedReflections(np.hstack([factor.R, np.zeros((m, n_slots)), targets.T]))
+        self.p, self.slots = p, slice(p, p + n_slots)
         self.n_active, self.spread = 0, factor.spread
         self.features, self.signs = np.full(n_slots, FREE), np.zeros(n_slots)
         # R starts as a triangle, so from this row down every feature met so far is still zero.
         self._depth = 0
+
+    def parts(self) -> tuple[Matrix, Matrix, Matrix]:
+        """R, W and the targets, until the next reflection."""
+        rows = self.table.whole()
+        return rows[:, : self.p], rows[:, self.slots], rows[:, self.slots.stop :]
+
+    def inverse_column(self, slot: int) -> Vector:
+        """The top of this slot's column of W."""
+        return self.table.column(self.p + slot)[: self.n_active]
 
     def by_feature(self, in_slots: Vector) -> Vector:
         """Each slot's value, times its sign, in the place of its feature (p,)."""
@@ -52,40 +60,50 @@ class UpdatedQR:
         """
         r, length = self.n_active, 0.0
         self._depth = max(self._depth, feature + 1)
-        coefficients = self.R[:r, feature] @ self.W[:r]
-        if r < min(self._depth, len(self.rows)):
-            v, length = reflector(self.R[r : self._depth, feature], pivot=0)
-            reflect(self.rows[r : self._depth], v)
+        column = self.table.column(feature)
+        coefficients = self.table.combine(column[:r], slice(r), self.slots)
+        if r < min(self._depth, len(column)):
+            v, length = reflector(column[r : self._depth], pivot=0)
+            self.table.reflect(slice(r, self._depth), v)
         if 0 < abs(length) < LITTLE * self.spread.item(feature):
             # `add` will divide by this tiny length, so first refine the coefficients.
+            R, W, _ = self.parts()
             for _ in range(2):
-                missed = self.R[:r, feature] - self.R[:r] @ self.by_feature(coefficients)
-                coefficients += missed @ self.W[:r]
+                missed = R[:r, feature] - R[:r] @ self.by_feature(coefficients)
+                coefficients += missed @ W[:r]
         return coefficients, length
 
     def add(
         self, slot: int, feature: int, sign: float, coefficients: Vector, length: float
-    ) -> None:
-        """Make the feature that was just projected active, in a new top row."""
+    ) -> Vector:
+        """Make the feature that was just projected active. Returns the new top row."""
         self.features[slot], self.signs[slot] = feature, sign
-        self.W[self.n_active] = coefficients / -length
-        self.W[self.n_active, slot] = sign / length
+        row = self.table.row(self.n_active)
+        row[self.slots] = coefficients / -length
+        row[self.p + slot] = sign / length
         self.n_active += 1
+        return row
+
+    def flip(self, slot: int) -> None:
+        """Give the slot's feature the other sign."""
+        self.signs[slot] *= -1
+        self.inverse_column(slot)[:] *= -1
 
     def remove(self, slot: int) -> tuple[Vector, float]:
         """Free a slot. Returns the row that leaves the top, and the length that the feature had."""
-        r = self.n_active = self.n_active - 1
+        r = self.n_active - 1
         # After this, only the last row of W uses the feature.
-        v, amount = reflector(self.W[: r + 1, slot], pivot=r)
-        reflect(self.rows[: r + 1], v)
-        row: Vector = self.rows[r].copy()
-        self.W[r] = self.W[:r, slot] = 0
-        self.features[slot] = FREE
+        v, amount = reflector(self.inverse_column(slot), pivot=r)
+        self.table.reflect(slice(r + 1), v)
+        row = self.table.row(r).copy()
+        self.table.row(r)[self.slots] = 0
+        self.inverse_column(slot)[:] = 0
+        self.features[slot], self.n_active = FREE, r
         return row, 1 / abs(amount)
 
     def invert_afresh(self) -> None:
         """Work out W again from nothing, for the same features in the same slots."""
-        self.W[:], self.n_active = 0, 0
+        self.table.whole()[:, self.slots], self.n_active = 0, 0
         for slot in np.flatnonzero(self.features != FREE).tolist():
             feature = self.features.item(slot)
             self.add(slot, feature, self.signs.item(slot), *self.project(feature))
