@@ -22,14 +22,13 @@ from linreg_app.settings import Settings
 from linreg_core import (
     CrossValidation,
     IntVector,
-    LossSurface,
     Matrix,
     PenaltyPath,
     Steps,
     Vector,
     folds,
-    loss_surface,
 )
+from linreg_core.numerics.qr import RFactor, r_factor
 
 Kind = type[Penalised]
 KINDS: dict[str, Kind] = {"lasso": Lasso, "ridge": Ridge}
@@ -122,20 +121,20 @@ def _fold_losses(problem: Problem, scaling: str, kind: Kind, n_folds: int, at: i
             rows = np.random.default_rng(problem.holdout.seed).permutation(rows)
         fold = folds(len(rows), n_folds)[at]
         seen, unseen = rows[fold.train], rows[fold.validation]
-        held_out = loss_surface(split.X_train[unseen], split.y_train[unseen])
+        held_out = r_factor(split.X_train[unseen], split.y_train[unseen])
         solve = kind(alphas[-1]).solve(split.X_train[seen], split.y_train[seen])
         return _scored(solve, held_out, alphas)
 
     return resumed(problem, (_fold_losses, scaling, kind, at), start)
 
 
-def _scored(solve: Steps[Fits], rows: LossSurface, alphas: Vector) -> Steps[Vector]:
+def _scored(solve: Steps[Fits], rows: RFactor, alphas: Vector) -> Steps[Vector]:
     fits = yield from solve
     return _losses(rows, fits.path(alphas))
 
 
-def _losses(rows: LossSurface, models: PenaltyPath) -> Vector:
-    return rows.loss_at(np.column_stack([models.biases, models.weights]))
+def _losses(rows: RFactor, models: PenaltyPath) -> Vector:
+    return rows.loss(models.biases, models.weights)
 
 
 @dataclass(frozen=True)
@@ -168,7 +167,7 @@ class _Trial:
     """All of a draw that no alpha changes: its fits, its validation rows and its other scores."""
 
     fits: Fits
-    rows: LossSurface
+    rows: RFactor
     variance: float
     plain: float
     curve: Vector
@@ -178,6 +177,6 @@ class _Trial:
 def _trial(problem: Problem, scaling: str, widest: Penalised, draw: int) -> _Trial:
     drawn = redrawn(problem, draw)
     fits, split = widest.fits(drawn, scaling), cached.scaled(drawn, scaling)
-    rows, variance = loss_surface(split.X_val, split.y_val), float(split.y_val.var())
+    rows, variance = r_factor(split.X_val, split.y_val), float(split.y_val.var())
     curve = 1 - _losses(rows, fits.path(tried_alphas(problem, scaling, type(widest)))) / variance
     return _Trial(fits, rows, variance, LeastSquares().fit(drawn).validation_r2, curve)
