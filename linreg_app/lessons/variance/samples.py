@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from linreg_app import progress
+from linreg_app.datasets import cached
+from linreg_app.datasets.problem import Problem
 from linreg_app.lessons.variance.errors import without_rounding
 from linreg_app.lessons.variance.study import Study, kept
+from linreg_app.pieces import in_turn
 from linreg_core import Matrix, Vector, infer, least_squares_by_count
+from linreg_core.bootstrap import Counts, bootstrap_by_count
 
 N_SAMPLES = 30
 GRID_POINTS = 120
+FITTING = f"Fitting {N_SAMPLES} samples…"
 
 
 @dataclass(frozen=True)
@@ -65,18 +71,39 @@ def resampled(X: Matrix, y: Vector, seed: int, n_samples: int) -> "Iterator[tupl
         yield X[rows], y[rows]
 
 
+@cached.cached
+def _counts(powers: Problem, seed: int) -> Counts:
+    """How often each sample picks each training row. A byte holds far more than chance gives."""
+    rows = np.arange(len(powers.train_rows), dtype=float)
+    picks = (picked.astype(int) for picked, _ in resampled(rows, rows, seed, N_SAMPLES))
+    return np.array([np.bincount(each, minlength=len(rows)).astype(np.uint8) for each in picks])
+
+
+@cached.cached
+def _fits_at_once(powers: Problem, seed: int) -> list[Matrix | None]:
+    counts = _counts(powers, seed)
+    progress.report(0, FITTING)
+    return bootstrap_by_count(powers.split.X_train, powers.split.y_train, counts)
+
+
+@cached.cached
+def _bootstrap_fit(powers: Problem, seed: int, sample: int) -> Matrix:
+    if (weights := _fits_at_once(powers, seed)[sample]) is not None:
+        return weights
+    progress.report(0, FITTING)
+    X, y, counts = powers.split.X_train, powers.split.y_train, _counts(powers, seed)[sample]
+    return least_squares_by_count(X.repeat(counts, axis=0), y.repeat(counts))
+
+
 @kept
 def many(study: Study) -> Samples:
     powers, truth, x_train = study.powers, study.truth, study.line.split.X_train[:, 0]
-    X, y = powers.split.X_train, powers.split.y_train
-    samples = resampled(X, y, study.seed, N_SAMPLES)
     if truth:
         targets = redrawn(truth.function(x_train), truth.noise, study.seed, N_SAMPLES)
-        samples = ((X, target) for target in targets)
-    weights = []
-    for done, sample in enumerate(samples, start=1):
-        weights.append(least_squares_by_count(*sample))
-        progress.report(done / N_SAMPLES, f"Fitting sample {done} of {N_SAMPLES}")
+        weights = [least_squares_by_count(powers.split.X_train, target) for target in targets]
+    else:
+        pieces = [partial(_bootstrap_fit, powers, study.seed, at) for at in range(N_SAMPLES)]
+        weights = in_turn(pieces, FITTING)
 
     x = np.linspace(x_train.min(), x_train.max(), GRID_POINTS)
     fits = study.curve(np.stack(weights, axis=1), x)
