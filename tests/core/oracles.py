@@ -13,35 +13,45 @@ from linreg_core.steps import finish
 seeds = st.integers(0, 2**32 - 1)
 
 
-def fractions(values):
-    return np.vectorize(Fraction, otypes=[object])(np.asarray(values, dtype=float))
+def _whole_numbers(values):
+    """Python's unbounded integers, and the power of two that they are to be divided by."""
+    ratios = [value.as_integer_ratio() for value in np.ravel(values).astype(float).tolist()]
+    scale = max(below for _, below in ratios)
+    numbers = np.array([above * (scale // below) for above, below in ratios], dtype=object)
+    return numbers.reshape(np.shape(values)), scale
 
 
 def _solve_exactly(A, b):
-    """One solution of the consistent system A x = b, by elimination in fractions."""
-    table, pivots = np.column_stack([A, b]), []
-    for column in range(A.shape[1]):
-        row = next((i for i in range(len(A)) if table[i, column] and i not in dict(pivots)), None)
+    """A solution of the consistent system A x = b, as numerators and their denominator.
+
+    This is Bareiss's elimination, in which every division is exact. It also gives the rank.
+    """
+    table, pivots, last = np.column_stack([A, b]), {}, 1
+    for column in range(len(A)):
+        row = next((i for i in range(len(A)) if table[i, column] and i not in pivots), None)
         if row is not None:
-            table[row] /= table[row, column]
-            for other in set(range(len(A))) - {row}:
-                table[other] -= table[other, column] * table[row]
-            pivots.append((row, column))
-    x = np.zeros(A.shape[1], dtype=object)
-    for row, column in pivots:
-        x[column] = table[row, -1]
-    return x
+            rest, kept = table[:, column:], table[row, column:].copy()
+            rest[:] = (kept[0] * rest - np.outer(rest[:, 0], kept)) // last
+            rest[row], pivots[row], last = kept, column, kept[0]
+    x = np.zeros(len(A), dtype=object)
+    x[list(pivots.values())] = table[list(pivots), -1]
+    return x, last, len(pivots)
 
 
 def exact_least_squares(X, y, ridge_alpha=0):
     """The bias and the shortest best weights, with no rounding until the end."""
-    X, y = fractions(X), fractions(y)
-    x_mean, y_mean = X.sum(axis=0) / len(y), y.sum() / len(y)
-    gram, moments = (X - x_mean).T @ (X - x_mean), (y - y_mean) @ (X - x_mean)
-    gram += fractions(ridge_alpha * np.eye(len(gram)))
-    # The shortest solution is the one that is a combination of the Gram matrix's columns.
-    weights = gram @ _solve_exactly(gram @ gram, moments)
-    return float(y_mean - x_mean @ weights), weights.astype(float)
+    table, scale = _whole_numbers(np.column_stack([X, y]))
+    n, sums, alpha = len(table), table.sum(axis=0), Fraction(ridge_alpha)
+    centred = (n * table.T @ table - np.outer(sums, sums)) * alpha.denominator
+    gram, moments = centred[:-1, :-1], centred[:-1, -1]
+    gram[np.diag_indices_from(gram)] += n * scale**2 * alpha.numerator
+    weights, denominator, rank = _solve_exactly(gram, moments)
+    if rank < len(gram):
+        # The shortest solution is the one that is a combination of the Gram matrix's columns.
+        amounts, denominator, _ = _solve_exactly(gram @ gram, moments)
+        weights = gram @ amounts
+    bias = (sums[-1] * denominator - sums[:-1] @ weights) / (n * scale * denominator)
+    return bias, (weights / denominator).astype(float)
 
 
 def optimality_gap(X, y, bias, weights, alpha):

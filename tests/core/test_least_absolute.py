@@ -1,3 +1,4 @@
+from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
@@ -8,16 +9,19 @@ from pytest import approx
 from scipy.optimize import linprog
 
 import linreg_core as core
-from tests.core.oracles import fractions, seeds
+from tests.core.oracles import seeds
 
 
 def best_lines(x, y):
-    """The least error, and each line through two points that has it, in exact arithmetic."""
-    x, y, errors = fractions(x), fractions(y), {}
+    """The least error, and each line through two points that has it, for whole numbers."""
+    errors = {}
     for i, j in combinations(range(len(x)), 2):
-        if x[i] != x[j]:
-            slope = (y[j] - y[i]) / (x[j] - x[i])
-            errors[y[i] - slope * x[i], slope] = np.abs(y - y[i] - slope * (x - x[i])).sum()
+        if run := int(x[j] - x[i]):
+            rise = int(y[j] - y[i])
+            line = Fraction(int(y[i] * run - rise * x[i]), run), Fraction(rise, run)
+            errors[line] = Fraction(
+                int(np.abs((y - y[i]) * run - rise * (x - x[i])).sum()), abs(run)
+            )
     least = min(errors.values())
     return float(least), [line for line, error in errors.items() if error == least]
 
