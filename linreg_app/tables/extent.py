@@ -4,13 +4,15 @@ import numpy as np
 import pandas as pd
 
 from linreg_app.notation import counted, listed
+from linreg_app.tables.cells import Kind, matches
 from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.header import Header
 from linreg_app.tables.layout import Shape, footnotes
-from linreg_app.tables.table import Decision, Mask
+from linreg_app.tables.table import Decision, Mask, Overrides
 from linreg_app.tables.wording import on_lines, quoted
 
 ANOTHER_TABLE = "The skipped lines may hold more data, or another table."
+RESULT = r"(?i:.*[:=]|slope|gradient|intercept|correlation|r\^?[2²]|r.squared)"
 UNPROVEN = "looks like a total or other summary, but was kept, since nothing proves it."
 
 
@@ -38,9 +40,27 @@ def about_end(grid: CellGrid, shape: Shape, last: int, kept: Mask, unsure: Mask)
         is_full = (shape.n_filled > 1) & (2 * shape.n_filled > shape.n_filled[shape.anchor])
         if (alike := (shape.typical | (is_full & ~footnotes(grid, shape)))[below]).any():
             others[last + 1 + int(np.flatnonzero(alike)[-1])] = ANOTHER_TABLE
+    if (row := _before_results(grid, shape, kept)) is not None:
+        others[row] = (
+            f"What follows line {grid.lines[row]:,} could be notes or results, but was kept."
+        )
     if unsure[np.flatnonzero(kept)[-1]]:
         others[int(np.flatnonzero(kept & ~unsure)[-1])] = f"The last row {UNPROVEN}"
     return _about_line(grid, text, "last_line", line, "End", others)
+
+
+def _before_results(grid: CellGrid, shape: Shape, kept: Mask) -> int | None:
+    """The last row of a wider table, if a line such as "slope, 1.5" may not belong to it."""
+    is_full = kept & ((shape.n_filled > 2) | (grid.kinds[:, shape.leftmost] != Kind.TEXT))
+    if 2 * np.count_nonzero(is_full) <= np.count_nonzero(kept):
+        return None
+    last = np.flatnonzero(is_full)[-1]
+    tail = np.arange(last + 1, np.flatnonzero(kept)[-1] + 1)
+    is_apart = np.logical_or.accumulate(shape.n_filled[tail] < 2)
+    is_apart |= matches(grid.columns[shape.leftmost].take(tail), RESULT)
+    if not (is_apart & kept[tail] & (grid.kinds[tail] >= Kind.NUMBER).any(axis=1)).any():
+        return None
+    return int(np.flatnonzero(kept[: tail[is_apart.argmax()]])[-1])
 
 
 def _about_line(
@@ -53,7 +73,7 @@ def _about_line(
 
 
 def about_names(
-    grid: CellGrid, header: Header, names: dict[int, str], frame: pd.DataFrame
+    grid: CellGrid, header: Header, names: dict[int, str], frame: pd.DataFrame, chosen: Overrides
 ) -> list[Decision]:
     n_rows = len(header.rows)
     if not n_rows:
@@ -65,13 +85,16 @@ def about_names(
         if made_up := [quoted(name) for at, name in names.items() if name != header.names[at]]:
             text += f" Where a name was empty or repeated, used {listed(made_up)}."
         readings = {n: f"{counted(n, 'row')} of names" for n in range(1, n_rows + 2)}
-        if header.doubt:
+        if header.doubt and chosen.header_line is None:
             text += " They could also be a row of data."
             readings = {n_rows: readings[n_rows]}
     if is_sideways := _lies_sideways(frame, header):
         text += " If each row here is a variable, transpose the table: each needs a column."
-    doubt = not n_rows or header.doubt or is_sideways
+    is_unsure = header.doubt if n_rows else not header.tops  # Which has a question of its own.
+    doubt = (is_unsure and chosen.header_line is None) or is_sideways
     decisions = [Decision(text, "header_rows", n_rows, (), doubt, {0: "No header", **readings})]
+    if header.tops and chosen.header_rows is None:
+        decisions.append(_about_title(grid, [min(header.rows, default=None), *header.tops]))
     if header.row_names is not None:
         unnamed = "first column holds row names" if header.row_names else "last column has none"
         text = f"The header is one name short, so the {unnamed}."
@@ -81,6 +104,18 @@ def about_names(
         doubt = first.dtype.kind == "M" or not first.is_unique
         decisions.append(Decision(text, "row_names", header.row_names, (), doubt, sides))
     return decisions
+
+
+def _about_title(grid: CellGrid, tops: list[int | None]) -> Decision:
+    """`tops` holds the header's first row as it is read, as it was found, and as it could be."""
+    line, found, rival = (0 if row is None else int(grid.lines[row]) for row in tops)
+    if not found:
+        text = f"The file seems to have no header, but line {rival:,} could hold the names."
+    else:
+        rest = f"the names on line {rival:,}" if rival else "no names for the columns"
+        text = f"Line {found:,} could be a title or a setting, with {rest}."
+    readings = {n: f"Names on line {n:,}" if n else "No header" for n in (line, found, rival, 0)}
+    return Decision(text, "header_line", line, (), True, readings)
 
 
 def _lies_sideways(frame: pd.DataFrame, header: Header) -> bool:

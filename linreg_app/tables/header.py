@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from itertools import compress, dropwhile, takewhile
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -12,11 +11,17 @@ from linreg_app.tables.cells import Kind
 from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.layout import Shape
 from linreg_app.tables.names import are_units, clean_names, join_names, retyped_names
+from linreg_app.tables.signs import (
+    gives_units,
+    holds_data,
+    is_over_units,
+    over_values,
+    signs_of_names,
+)
 from linreg_app.tables.table import Mask, Overrides
+from linreg_app.tables.titles import find_rival
 
 MOST_ROWS = 5
-YEARS = np.arange(1800, 2100)
-NO_RESULT = r"(?i:absent|excused|exempt|sick|ill|refused|withdr\w+|pending|dn[fsq]|tb[acd]|not \w+)"
 
 
 @dataclass(frozen=True)
@@ -28,35 +33,36 @@ class Header:
     row_names: bool | None  # None if the header is as long as the rows.
     doubt: bool  # Whether the names could pass for data.
     may_be_data: int | None  # A row from which on the header could be data under an earlier one.
-
-
-class Signs(NamedTuple):
-    """Each speaks for a row with numbers in it being the header."""
-
-    words: bool  # Over numbers, or in every filled cell.
-    years: int  # In a run, over numbers that are mostly not years.
-    numbering: bool  # 0, 1, 2 … as pandas names columns, or 1, 2, 3, 4 … as a plate reader does.
-    corner: bool  # An empty first cell over a column of row names.
-    far: bool  # A number lies far from those below it.
+    tops: tuple[int | None, int | None] | None  # If in doubt: its likelier first row, and another.
 
 
 def find_header(grid: CellGrid, shape: Shape, start: int | None, chosen: Overrides) -> Header:
     """`start` is the first row of data, if the user has chosen it."""
-    first = min(_first_row(grid, shape), len(grid.lines) if start is None else start)
+    limit = len(grid.lines) if start is None else start
+    first = min(_first_row(grid, shape), limit)
     body = grid.kinds[first : max(first, shape.anchor) + 200]
     needs_name = 2 * np.count_nonzero(body, axis=0) > np.count_nonzero(body.any(axis=1))
     found, doubt = _header_rows(grid, shape, first, needs_name), False
 
     wanted = chosen.header_rows
     if wanted != 0 and first not in (start, len(grid.lines) - 1):
-        signs = _signs_of_names(grid, shape, first)
+        signs = signs_of_names(grid, shape, first)
         if found:  # Only a row of years can stand under the name of their group.
             is_header = signs.years > 1 and not _is_under_names(grid, shape, first)
         else:
             is_header = any([wanted, signs.words, signs.years, signs.numbering])
         if is_header:  # Any one sign could be chance.
-            doubt, first = sum(map(bool, signs)) < 2, first + 1
+            doubt, first = sum(map(bool, signs)) < 2, _row_under_names(grid, shape, first)
             found = _header_rows(grid, shape, first, needs_name)
+    rival = None if wanted == 0 else find_rival(grid, shape, found, first, needs_name)
+    if rival and rival.is_sure and rival.row is not None and rival.row < limit:
+        doubt, first = False, _row_under_names(grid, shape, rival.row)
+        found = _header_rows(grid, shape, first, needs_name)
+        rival = find_rival(grid, shape, found, first, needs_name)
+    tops = (min(found, default=None), rival.row) if rival else None
+
+    if chosen.header_line is not None:
+        first, found = _from_line(grid, shape, chosen.header_line, first, found)
     if wanted is not None:
         found = dict(_names_above(grid, shape, first, wanted)[::-1])
 
@@ -70,11 +76,33 @@ def find_header(grid: CellGrid, shape: Shape, start: int | None, chosen: Overrid
         if row_names:
             texts = [["", *cells[:-1]] for cells in texts]
     names, units = join_names(texts, len(grid.columns))
-    earlier = _under_earlier_names(grid, shape, first) if wanted is None else None
+    is_open = wanted is None and chosen.header_line is None
+    earlier = _under_earlier_names(grid, shape, first) if is_open else None
     # Two cells of which one is a date may be a setting, such as "Exported, 2024-01-31".
     is_pair = (shape.n_filled[rows] == 2) & ((grid.kinds[rows] == Kind.DATE).sum(axis=1) == 1)
-    doubts = [doubt, *is_pair, *(_holds_data(grid, shape, row) for row in rows[-1:])]
-    return Header(rows, start or first, names, units, row_names, any(doubts), earlier)
+    doubts = [
+        doubt,
+        is_pair.any() and not tops,
+        *(holds_data(grid, shape, row) for row in rows[-1:]),
+    ]
+    return Header(rows, start or first, names, units, row_names, any(doubts), earlier, tops)
+
+
+def _from_line(
+    grid: CellGrid, shape: Shape, line: int, first: int, found: dict[int, list[str]]
+) -> tuple[int, dict[int, list[str]]]:
+    """The first row of data and the header, if the user says that it starts on this line."""
+    if not line:
+        return first, {}
+    top = int(grid.lines.searchsorted(line))
+    if top in found:
+        return first, {row: cells for row, cells in found.items() if row >= top}
+    first = min(_row_under_names(grid, shape, top), len(grid.lines))
+    return first, {row: clean_names(grid.row(row)) for row in range(top, first)}
+
+
+def _row_under_names(grid: CellGrid, shape: Shape, row: int) -> int:
+    return row + 1 + is_over_units(grid, shape, row)
 
 
 def _first_row(grid: CellGrid, shape: Shape) -> int:
@@ -91,7 +119,7 @@ def _first_row(grid: CellGrid, shape: Shape) -> int:
     fills_corner = not grid.kinds[top, grid.kinds[below[0]] > Kind.EMPTY].any()
     names_index = fills_corner and shape.n_values[below[1:2]].any()
     ends_header = not shape.n_values[below[0]] and (
-        names_index or _gives_units(grid, shape, below[0])
+        names_index or gives_units(grid, shape, below[0])
     )
     return int(below[:2][-1] if ends_header else below[0])
 
@@ -110,11 +138,11 @@ def _lowest_heading(grid: CellGrid, shape: Shape) -> int:
         if above > headings[0] and shape.typical[above] and not _is_remark(grid, above):
             continue  # It stands among the data.
         if _is_under_names(grid, shape, row):  # Then only units or other names can follow.
-            if _gives_units(grid, shape, row) or (
+            if gives_units(grid, shape, row) or (
                 shape.n_filled[row] > 1 and _could_name(grid, shape, row)
             ):
                 return row
-        elif not (_holds_data(grid, shape, row) and shape.n_filled[:row].max(initial=0) > 1):
+        elif not (holds_data(grid, shape, row) and shape.n_filled[:row].max(initial=0) > 1):
             return row
     return -1
 
@@ -131,35 +159,18 @@ def _is_under_names(grid: CellGrid, shape: Shape, row: int) -> bool:
     return any(_could_name(grid, shape, upper) for upper in compress(block, is_full))
 
 
-def _over_values(grid: CellGrid, shape: Shape, row: int) -> list[str]:
-    return [*compress(grid.row(row), shape.kinds >= Kind.NUMBER)]
-
-
-def _gives_units(grid: CellGrid, shape: Shape, row: int) -> bool:
-    return bool(shape.n_words[row]) and are_units(_over_values(grid, shape, row))
-
-
 def _is_remark(grid: CellGrid, row: int) -> bool:
     return bool(re.fullmatch("#.*|.*:", grid.columns[0][row].as_py()))
 
 
 def _could_name(grid: CellGrid, shape: Shape, row: int) -> bool:
     """Whether the row has a different word, or year, over each column of values."""
-    cells = _over_values(grid, shape, row)
+    cells = over_values(grid, shape, row)
     if shape.n_words[row] < len(set(cells)):
-        return _signs_of_names(grid, shape, row).years > 0
+        return signs_of_names(grid, shape, row).years > 0
     return len(set(cells)) == len(cells) and not (
-        _is_remark(grid, row) or _holds_data(grid, shape, row)
+        _is_remark(grid, row) or holds_data(grid, shape, row)
     )
-
-
-def _holds_data(grid: CellGrid, shape: Shape, row: int) -> bool:
-    """Whether its words say that there is no result, or a label recurs in its column."""
-    columns = [grid.columns[at] for at in np.flatnonzero(grid.kinds[row] == Kind.TEXT)[:10]]
-    recur = {cells[row].as_py() in cells[row + 1 : row + 100].to_pylist() for cells in columns}
-    words = compress(grid.row(row), (shape.kinds >= Kind.NUMBER) & (grid.kinds[row] == Kind.TEXT))
-    no_result = {bool(re.fullmatch(NO_RESULT, word)) for word in words}
-    return no_result == {True} or len(recur) == 2  # All recur when a header is repeated.
 
 
 def _under_earlier_names(grid: CellGrid, shape: Shape, first: int) -> int | None:
@@ -167,7 +178,7 @@ def _under_earlier_names(grid: CellGrid, shape: Shape, first: int) -> int | None
     block = dropwhile(lambda row: not _could_name(grid, shape, row), _block_above(shape, first))
     for row in [*block][1:]:
         has_label = grid.kinds[row, shape.kinds == Kind.TEXT].any()
-        if not _gives_units(grid, shape, row) and (has_label or not _could_name(grid, shape, row)):
+        if not gives_units(grid, shape, row) and (has_label or not _could_name(grid, shape, row)):
             return row
     return None
 
@@ -215,26 +226,8 @@ def _belongs(
     )
     if len(own) > len(names) or (are_units(lower[0]) and 2 * len(own) > n_needed):
         return True
+    is_in_corner = len(names) > 1 and not any(cells[needs_name.argmax() + 1 :])
     is_wider = grid.n_fields[row] > grid.n_fields[rows].max()
-    if _is_remark(grid, row) or is_wider or (grid.kinds[row] > Kind.TEXT).any():
+    if _is_remark(grid, row) or is_in_corner or is_wider or (grid.kinds[row] > Kind.TEXT).any():
         return False
     return len(set(joined)) > len(set(names)) or len(set(own)) == n_needed > 2
-
-
-def _signs_of_names(grid: CellGrid, shape: Shape, row: int) -> Signs:
-    columns = np.flatnonzero((shape.kinds >= Kind.NUMBER) & (grid.kinds[row] == Kind.NUMBER))
-    numbers = np.array([plain[row : row + 200] for plain in grid.plain])[columns]
-    own, below = numbers[:, 0], numbers[:, 1:]
-    a_quarter = np.isfinite(below).sum() / 4
-
-    is_run = np.isin(own, YEARS).all() and np.isin(np.abs(np.diff(own)), range(1, 26)).all()
-    years = len(own) if is_run and np.isin(below, YEARS).sum() <= a_quarter else 0
-    corner = bool(not grid.kinds[row, 0] and grid.kinds[row + 1 : row + 4, 0].any())
-    starts_a_count = own[:2].tolist() == [0, 1] or own[:4].tolist() == [1, 2, 3, 4]
-    is_from_pandas = grid.row(row)[:2] == ["", "0"]
-    count = is_from_pandas or (starts_a_count and (corner or np.sum(below % 1 == 0) <= a_quarter))
-    low, high = (end.reduce(below, axis=1, initial=np.nan) for end in (np.fmin, np.fmax))
-    with np.errstate(over="ignore"):
-        far = np.any(np.maximum(low - own, own - high) > 3 * (high - low))
-    only_words = grid.kinds[row].max() == Kind.TEXT and not _holds_data(grid, shape, row)
-    return Signs(bool(shape.n_words[row] or only_words), years, bool(count), corner, bool(far))

@@ -5,8 +5,9 @@ import pyarrow.compute as pc
 
 from linreg_app.tables.cells import Kind, Kinds, as_mask, matches
 from linreg_app.tables.grid import CellGrid
-from linreg_app.tables.header import NO_RESULT, Header
+from linreg_app.tables.header import Header
 from linreg_app.tables.layout import Shape
+from linreg_app.tables.signs import NO_RESULT
 from linreg_app.tables.summaries import SUMMARY
 from linreg_app.tables.table import Mask
 

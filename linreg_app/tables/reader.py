@@ -44,7 +44,7 @@ def read_table(content: bytes, file_name: str, **overrides: Any) -> Table:
         grid, decisions, sheets = read_binary(content, kind, chosen)
     if kind not in ("text", "workbook"):  # These formats say where their names and rows are.
         first, last = chosen.first_line or 1, chosen.last_line or int(grid.lines[-1])
-        chosen = replace(chosen, header_rows=1, first_line=first, last_line=last)
+        chosen = replace(chosen, header_line=None, header_rows=1, first_line=first, last_line=last)
     elif not chosen.separator and (packed := packed_lines(grid)):
         grid, _ = read_text(packed, None)
 
@@ -113,7 +113,7 @@ def _find_table(grid: CellGrid, chosen: Overrides) -> Table:
         about_start(grid, shape, header, kept, unsure),
         about_end(grid, shape, last, kept, unsure),
         # Line 0 is no line of the file: its format keeps the names apart from the rows.
-        *(about_names(grid, header, names, frame) if grid.lines[0] else []),
+        *(about_names(grid, header, names, frame, chosen) if grid.lines[0] else []),
         *_about_odd_rows(grid, odd, bool(chosen.keep_odd_rows)),
         *_about_hidden_rows(grid, hidden, HIDDEN not in skipped),
     ]

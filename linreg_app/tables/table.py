@@ -25,6 +25,7 @@ class Overrides:
     separator: str | None = None  # One character; " " stands for any run of spaces and tabs.
     first_line: int | None = None  # Of the data, below the header.
     last_line: int | None = None
+    header_line: int | None = None  # On which the header starts; 0 for no header.
     header_rows: int | None = None
     row_names: bool | None = None  # Whether the header leaves out a first column.
     keep_odd_rows: bool | None = None  # Totals, comments and rows with too many or too few cells.

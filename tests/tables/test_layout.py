@@ -280,7 +280,7 @@ def test_a_first_row_like_the_others_is_data(text):
     [
         ("0,1\n0.5,1.6\n1,2.7\n1.5,4.5\n", "header_rows"),
         (",16.5,17\n1,5,2\n2,7,3\n3,1,7\n", "header_rows"),
-        ("Released,2024-01-17\n2010,3.3\n2011,4.5\n2012,2.8\n", "header_rows"),
+        ("Released,2024-01-17\n2010,3.3\n2011,4.5\n2012,2.8\n", "header_line"),
         ("at,temp\n2024-03-14,19,5\n2024-03-15,20,5\n2024-03-16,18,5\n", "row_names"),
         ("Ann,absent\nBo,3\nCy,5\nDi,9\n", "header_rows"),
         ("Ann,2000\nBo,3500\nCy,4100\nDi,2800\n", "header_rows"),

@@ -99,6 +99,7 @@ OVERRIDES = st.fixed_dictionaries(
         "separator": st.sampled_from(",;\t| "),
         "first_line": st.integers(1, 6),
         "last_line": st.integers(1, 9),
+        "header_line": st.integers(0, 6),
         "header_rows": st.integers(0, 3),
         "keep_odd_rows": st.booleans(),
         "types": st.sampled_from([{"column 1": kind} for kind in ("number", "date", "text")]),
