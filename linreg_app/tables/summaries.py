@@ -19,8 +19,8 @@ TOTAL = (
 )
 MEAN = r"(?i:((class|overall|grand) )?(mean|average|avg|mittelwert|moyenne|media)\b.{0,12})"
 SPREAD = (
-    r"(?i:(median|minimum|maximum|std?\.? ?(dev)?|sd|standard \w+|variance|points possible|out of)"
-    r"\b.{0,12})"
+    r"(?i:(median|minimum|maximum|std\.? ?(dev)?|st\.? ?(d|dev\w*|err\w*|a[bf]w)|sd|standard \w+|"
+    r"variance|points possible|out of)\b.{0,12})"
 )
 SUMMARY = rf"{TOTAL}|{MEAN}|{SPREAD}|(?i:(min|max|count)\b.{{0,12}})"
 A_NAME = r"(?i:(min|max|count)\b(?!\W*(points|marks?|score|value)).*)"
