@@ -187,8 +187,10 @@ def write_columns(names: list[str], columns: list[Any]) -> None:
         ):
             return pa.array([None if v is None else as_text(v) for v in column.to_pylist()])
         if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
-            # The fourth decimal of `as_text`.
-            return pc.replace_substring_regex(column.cast(pa.string()), r"\.\d{3}$", r"\00")
+            # The fourth decimal of `as_text`. To match and choose is quicker than to replace.
+            cells = column.cast(pa.string())
+            longer = pc.binary_replace_slice(cells, sys.maxsize, sys.maxsize, "0")
+            return pc.if_else(pc.match_substring_regex(cells, r"\.\d{3}$"), longer, cells)
         return column.cast(pa.string())
 
     pyarrow.csv.write_csv(pa.table([*map(as_cells, columns)], names), sys.stdout.buffer)

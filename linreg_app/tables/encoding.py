@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from itertools import chain, filterfalse, islice
 
 import chardet
 
@@ -58,8 +59,9 @@ def about_encoding(content: bytes, encoding: str, first_line: int) -> Decision:
         return Decision(text, "encoding", encoding, readings=ENCODINGS)
     lines = content.splitlines()
     # The header, or if that is the same in every code page, the nearest line that is not.
-    telling = [line for line in (*lines[: first_line - 1][::-1], *lines) if not line.isascii()]
-    sample = b"\n".join(telling[: 1 + SAMPLE_BYTES // len(telling[0])])
+    telling = filterfalse(bytes.isascii, chain(lines[: first_line - 1][::-1], lines))
+    nearest = next(telling)
+    sample = b"\n".join([nearest, *islice(telling, SAMPLE_BYTES // len(nearest))])
     pages_by_text = {sample.decode(encoding, "replace"): encoding}
     for page in CODE_PAGES:
         if "\ufffd" not in (read := sample.decode(page, "replace")):
