@@ -26,6 +26,8 @@ def size_of(value: object) -> int:
     """The bytes that a result keeps alive."""
     if isinstance(value, np.ndarray):
         return value.nbytes + 128
+    if isinstance(value, str | int | float | None):
+        return sys.getsizeof(value)
     parts: Iterable[object]
     if isinstance(value, tuple | list):
         parts = value

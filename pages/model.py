@@ -14,7 +14,7 @@ VIEWS: dict[str, View[results.Result]] = {
 
 
 def build(settings: Settings, problem: Problem) -> Stage:
-    result = results.result(settings, problem)
+    result = results.Result(settings, problem)
     return open_view(views.start(result), VIEWS, settings, result)
 
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from linreg_app.datasets.problem import Problem
@@ -104,15 +105,15 @@ class Model:
         predictions: Vector = self.weights[0] + X @ self.weights[1:]
         return predictions
 
-    @property
+    @cached_property
     def training_loss(self) -> float:
         return loss(self.problem.split.y_train, self.predict(self.problem.split.X_train))
 
-    @property
+    @cached_property
     def training_r2(self) -> float:
         return r2_or_nan(self.problem.split.y_train, self.predict(self.problem.split.X_train))
 
-    @property
+    @cached_property
     def validation_r2(self) -> float:
         return r2_or_nan(self.problem.split.y_val, self.predict(self.problem.split.X_val))
 

@@ -1,6 +1,7 @@
 """Least squares with its standard errors, and perhaps no bias or with stated uncertainties."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -54,11 +55,11 @@ for name, error in [("the mean", of_mean), ("a new row", of_new_row)]:
 
 @dataclass(frozen=True)
 class WithErrors(Method):
-    """Rows count by their uncertainties, if the dataset has any. `new_row` is one to predict."""
+    """Rows count by their uncertainties, if the dataset has any. A script predicts `new_row`."""
 
     through_origin: bool = False
-    new_row: tuple[float, ...] = ()
     is_weighted: bool = False
+    new_row: Callable[[], list[float]] = field(default=list, compare=False)
 
     @property
     def label(self) -> str:
@@ -104,8 +105,8 @@ class WithErrors(Method):
             Step("Each weight with its error, and the fit as a whole.", TABLE),
             Step("The checks: the influence of each row, and the overlap of the features.", CHECKS),
         ]
-        if self.new_row:
-            code = lines(array("new_row", self.new_row), PREDICTION)
+        if new_row := self.new_row():
+            code = lines(array("new_row", new_row), PREDICTION)
             steps.append(Step("The row from the Predict tab, with a value for each weight.", code))
         return steps
 

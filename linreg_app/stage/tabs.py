@@ -11,15 +11,16 @@ from linreg_app.stage.controls import Button
 from linreg_app.stage.parts import Grid, Stage
 
 Result = TypeVar("Result")
+Shown = TypeVar("Shown", contravariant=True)
 
 
 @dataclass(frozen=True)
-class View(Generic[Result]):
+class View(Generic[Shown]):
     """`show` completes the stage from the lesson's result. The tab is there `when` it can be."""
 
     label: str
-    show: Callable[[Stage, Result], Stage]
-    when: Callable[[Result], bool] = lambda _: True
+    show: Callable[[Stage, Shown], Stage]
+    when: Callable[[Shown], bool] = lambda _: True
     # One that is reached from elsewhere has a tab only while it is open.
     is_listed: bool = True
 

@@ -16,7 +16,7 @@ from sklearn.linear_model import LinearRegression
 
 from linreg_app.exports.bundle import bundle
 from linreg_app.lessons import read_link
-from linreg_app.lessons.model.results import result as fitted
+from linreg_app.lessons.model.results import Result
 from linreg_app.lessons.overfitting import results as sweeps
 from linreg_app.methods import descent, lasso
 from linreg_app.methods.least_squares import minimum_norm_least_squares
@@ -163,7 +163,7 @@ def test_script_reproduces_an_awkward_upload(page, name, tmp_path):
 def test_script_prints_the_errors_checks_and_prediction_of_the_page(link, name, tmp_path):
     stage = open_link(link, name and uploads()[name])
     printed, *_ = run(stage, tmp_path)
-    result = fitted(read_link(parse(link)[1]), stage.model.problem)
+    result = Result(read_link(parse(link)[1]), stage.model.problem)
     fit, found = result.fit, result.intervals(result.new_row.x[None])
 
     def after(start):

@@ -1,6 +1,7 @@
 """The bikeshare model, and its predictions day by day."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from linreg_app.datasets.formula import Factor
 from linreg_app.datasets.problem import Problem
 from linreg_app.datasets.shaping import shaped, shaping_of
 from linreg_app.lessons.bikeshare import OFFERED, USE
-from linreg_app.lessons.model.results import Result, result
+from linreg_app.lessons.model.results import Result
 from linreg_app.settings import Settings
 from linreg_core import Vector
 
@@ -47,7 +48,20 @@ class Days:
         return int(np.count_nonzero(self.predicted < 0))
 
 
-def riders(settings: Settings, problem: Problem) -> Result:
+class Riders(Result):
+    @cached_property
+    def days(self) -> Days:
+        model, problem, time = self.model, self.problem, self.problem.dataset.time
+        if time is None:
+            raise ValueError(f"{problem.dataset.name} is not a time series.")
+        predicted = np.empty(len(time))
+        predicted[problem.train_rows] = model.predict(problem.split.X_train)
+        predicted[problem.val_rows] = model.predict(problem.split.X_val)
+        starts = float(time[problem.val_rows].min(initial=time.max()))
+        return Days(time, self.shaping.measured.values, self.as_measured(predicted), starts)
+
+
+def riders(settings: Settings, problem: Problem) -> Riders:
     """A link may name its features in `use`, which `terms` overrules."""
     formula, used = link.read_formula(settings), settings.get(USE)
     if used and not formula.terms:
@@ -56,15 +70,4 @@ def riders(settings: Settings, problem: Problem) -> Result:
         problem = cached.pose(dataset, problem.holdout)
     has_both = AGAINST_WEEKENDS.keys() <= {column.name for column in problem.columns}
     phrases = PHRASES | AGAINST_WEEKENDS if has_both else PHRASES
-    return replace(result(settings, problem), phrases=phrases)
-
-
-def days(result: Result) -> Days:
-    model, problem, time = result.model, result.problem, result.problem.dataset.time
-    if time is None:
-        raise ValueError(f"{problem.dataset.name} is not a time series.")
-    predicted = np.empty(len(time))
-    predicted[problem.train_rows] = model.predict(problem.split.X_train)
-    predicted[problem.val_rows] = model.predict(problem.split.X_val)
-    starts = float(time[problem.val_rows].min(initial=time.max()))
-    return Days(time, result.shaping.measured.values, result.as_measured(predicted), starts)
+    return Riders(settings, problem, phrases)

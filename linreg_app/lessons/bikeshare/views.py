@@ -6,26 +6,25 @@ import numpy as np
 
 from linreg_app.datasets import cached
 from linreg_app.lessons.bikeshare import charts, words
-from linreg_app.lessons.bikeshare.results import Days, days
+from linreg_app.lessons.bikeshare.results import Days, Riders
 from linreg_app.lessons.model.charts import against_predictions
 from linreg_app.lessons.model.fit_chart import fit_chart
-from linreg_app.lessons.model.results import Result
 from linreg_app.notation import number
 from linreg_app.stage import Grid, Stage
 from linreg_app.stage.chart import GREY, line
 from linreg_app.views import weights
 
 
-def predictions(stage: Stage, result: Result) -> Stage:
+def predictions(stage: Stage, result: Riders) -> Stage:
     return replace(
         stage,
         asks="Can the calendar and the weather predict a day's riders?",
-        panels=[fit_chart(result), charts.over_time(days(result))],
+        panels=[fit_chart(result), charts.over_time(result.days)],
         verdict=words.scores(result),
     )
 
 
-def raw_and_standardised(stage: Stage, result: Result) -> Stage:
+def raw_and_standardised(stage: Stage, result: Riders) -> Stage:
     model = result.model
     raw = model.weights[1:]
     standardised = raw * cached.scaling(model.problem, "standardised").scale
@@ -41,8 +40,8 @@ def raw_and_standardised(stage: Stage, result: Result) -> Stage:
     )
 
 
-def errors(stage: Stage, result: Result) -> Stage:
-    chart, each_day = against_predictions(result), days(result)
+def errors(stage: Stage, result: Riders) -> Stage:
+    chart, each_day = against_predictions(result), result.days
     if each_day.n_negative:
         zero = line("Zero riders", [0, 0], [chart.y.low, chart.y.high], GREY, "dash", 2)
         chart = replace(chart, traces=[*chart.traces, zero])

@@ -9,9 +9,8 @@ import math
 import numpy as np
 
 from linreg_app.lessons.bikeshare import OFFERED
-from linreg_app.lessons.bikeshare.results import days
+from linreg_app.lessons.bikeshare.results import Riders
 from linreg_app.lessons.model import words
-from linreg_app.lessons.model.results import Result
 from linreg_app.notation import counted, score
 from linreg_app.stage import Verdict
 from linreg_core import Vector
@@ -24,12 +23,12 @@ LEAKS = {
 NO_FORECAST = "A forecast can use only what is known before the day begins."
 
 
-def leaked(result: Result) -> str:
+def leaked(result: Riders) -> str:
     used = {OFFERED[column - 1] for column in result.shaping.formula.columns} & LEAKS.keys()
     return "both" if len(used) == 2 else next(iter(used), "none")
 
 
-def leak(result: Result) -> Verdict | None:
+def leak(result: Riders) -> Verdict | None:
     if (kind := leaked(result)) == "none":
         return None
     more = f"{words.fit(result).text} {NO_FORECAST}"
@@ -37,8 +36,8 @@ def leak(result: Result) -> Verdict | None:
     return Verdict(claim, "warning" if kind == "registered" else "bad", more)
 
 
-def scores(result: Result) -> Verdict:
-    n_negative, r2 = days(result).n_negative, result.model.validation_r2
+def scores(result: Riders) -> Verdict:
+    n_negative, r2 = result.days.n_negative, result.model.validation_r2
     if n_negative == 0 or math.isnan(r2):
         return words.fit(result)
     below = f"the model predicts fewer than zero riders on {counted(n_negative, 'day')}"
@@ -48,7 +47,7 @@ def scores(result: Result) -> Verdict:
     )
 
 
-def ranks(result: Result, raw: Vector, standardised: Vector) -> Verdict:
+def ranks(result: Riders, raw: Vector, standardised: Vector) -> Verdict:
     """Of the three largest standardised weights, the one whose raw weight hides that most."""
     more = "A raw weight depends on its feature's units, so it is no measure of importance."
     names = [column.name for column in result.problem.columns]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -49,20 +49,31 @@ class Intervals:
 @dataclass(frozen=True)
 class Result:
     settings: Settings
-    model: Model
-    fit: Inference
-    through_origin: bool
-    new_row: NewRow
+    problem: Problem
     # By a feature's name, a case study's own words for one step of it.
     phrases: Mapping[str, str] = field(default_factory=dict)
 
     @property
-    def problem(self) -> Problem:
-        return self.model.problem
+    def through_origin(self) -> bool:
+        return self.settings.get(ORIGIN, False)
+
+    @cached_property
+    def fit(self) -> Inference:
+        return inference(self.problem, self.through_origin)
+
+    @cached_property
+    def model(self) -> Model:
+        is_weighted, row = self.fit.has_stated_errors, partial(new_row, self.settings, self.problem)
+        method = WithErrors(self.through_origin, is_weighted, lambda: row().x.tolist())
+        return method.fit(self.problem)
 
     @cached_property
     def shaping(self) -> Shaping:
         return shaping_of(self.problem.dataset)
+
+    @cached_property
+    def new_row(self) -> NewRow:
+        return new_row(self.settings, self.problem)
 
     @property
     def findings(self) -> list[checks.Symptom]:
@@ -145,10 +156,3 @@ class Result:
     def row_name(self, row: int) -> str:
         """Of a training row."""
         return self.problem.dataset.row_labels.names(self.problem.train_rows[[row]])[0]
-
-
-def result(settings: Settings, problem: Problem) -> Result:
-    through_origin, row = settings.get(ORIGIN, False), new_row(settings, problem)
-    is_weighted = stated_errors(problem) is not None
-    model = WithErrors(through_origin, tuple(row.x.tolist()), is_weighted).fit(problem)
-    return Result(settings, model, inference(problem, through_origin), through_origin, row)

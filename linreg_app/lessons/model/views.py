@@ -12,9 +12,10 @@ from linreg_app.lessons.model.chips import Chips
 from linreg_app.lessons.model.fit_chart import fit_chart
 from linreg_app.lessons.model.prediction import Input
 from linreg_app.lessons.model.results import Result
+from linreg_app.methods.method import Model
 from linreg_app.notation import number, shortened
 from linreg_app.settings import Changes, Setting
-from linreg_app.stage import Button, Grid, Stage, View
+from linreg_app.stage import Button, Facts, Grid, Stage, View
 from linreg_app.stage.chart import Chart
 from linreg_app.stage.form import Box, Form
 from linreg_app.views import compare, data
@@ -31,7 +32,6 @@ def start(result: Result, in_place_of: Setting[Any] | None = None) -> Stage:
         "n_rows": len(problem.train_rows),
         "weight": float(model.weights[1]),
         "transform": shaping.formula.transform,
-        "finding": result.findings[0].kind if result.findings else "none",
     }
     return Stage(
         caption(problem),
@@ -39,7 +39,8 @@ def start(result: Result, in_place_of: Setting[Any] | None = None) -> Stage:
         extras=[Chips(shaping.source, shaping.formula, result.through_origin, in_place_of)],
         model=model,
         report=lambda: report(result),
-        facts=facts,
+        # The checks cost more than the fit, and most tabs do not show them.
+        facts=Facts(facts, finding=lambda: result.findings[0].kind if result.findings else "none"),
         preview=lambda: data.preview(problem),
     )
 
@@ -159,7 +160,7 @@ def predict(stage: Stage, result: Result) -> Stage:
         asks="What does the model predict for a new row?",
         notes=notes,
         panels=panels,
-        facts={**stage.facts, "prediction": predicted},
+        facts=Facts(stage.facts, prediction=predicted),
         verdict=words.predicted(result),
     )
 
@@ -190,6 +191,10 @@ def report(result: Result) -> list[Chart | Grid]:
     return panels
 
 
+def _model(result: Result) -> Model:
+    return result.model
+
+
 # The views that come last on any page that is made of these.
 LAST_VIEWS: dict[str, View[Result]] = {
     "checks": View("Checks", checked),
@@ -197,7 +202,7 @@ LAST_VIEWS: dict[str, View[Result]] = {
     "table": View("Full table", table, is_listed=False),
     # scikit-learn's fit is given no uncertainties, so it would solve another problem.
     "compare": replace(
-        compare.view(lambda result: result.model),
+        compare.view(_model),
         when=lambda result: not result.fit.has_stated_errors,
     ),
 }
