@@ -172,7 +172,9 @@ def drag(browser: Browser, urls: dict[str, str]) -> None:
 
 def playback(browser: Browser, urls: dict[str, str]) -> None:
     def frame_rate(settings: str) -> float:
-        student = Student(browser, urls["app"]).open(f"descent?epochs=100000&step=0&{settings}")
+        student = Student.in_new_profile(browser, urls["app"]).open(
+            f"descent?epochs=100000&step=0&{settings}"
+        )
         page: Page = student.page
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
         # At the top speed every screen frame is a new picture.

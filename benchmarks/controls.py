@@ -99,11 +99,14 @@ def measured(browser: Browser, url: str, wanted: str, file: Path) -> Iterator[li
     for name, link in LINKS.items():
         if wanted in name:
             yield from visit(
-                Student(browser, url, reduced_motion="reduce").open(f"bikeshare{link}"), name
+                Student.in_new_profile(browser, url, reduced_motion="reduce").open(
+                    f"bikeshare{link}"
+                ),
+                name,
             )
     for n_rows, n_features in UPLOADS:
         if wanted in (name := f"Upload, {n_rows:,} × {n_features}"):
-            student = Student(browser, url, reduced_motion="reduce").open("data")
+            student = Student.in_new_profile(browser, url, reduced_motion="reduce").open("data")
             student.page.set_default_timeout(120_000)
             save_table(file, n_rows, n_features)
             started = time.perf_counter()

@@ -1,7 +1,15 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+from tests.browser.fixtures import *  # noqa: F403
+
+# The workers fill the cores already, and the linear algebra library's idle threads would spin.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+threadpool_limits(1)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

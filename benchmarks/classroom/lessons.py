@@ -69,7 +69,7 @@ def files_of_pages() -> dict[str, list[str]]:
     files: dict[str, list[str]] = {page: [] for page in LESSONS}
     with serve() as server, driver.launch_chromium() as browser:
         for page, paths in files.items():
-            student = driver.Student(browser, server.url)
+            student = driver.Student.in_new_profile(browser, server.url)
             responses = []
             student.page.on("response", responses.append)
             student.open(Student(server.url, page, 0).link).page.context.close()

@@ -20,7 +20,7 @@ def main() -> None:
         milliseconds.append(hold)
 
     with serve() as server, launch_chromium() as browser:
-        student = Student(browser, server.url, reduced_motion="reduce")
+        student = Student.in_new_profile(browser, server.url, reduced_motion="reduce")
         student.open("descent?view=contours&rate=0.028")
         student.page.wait_for_timeout(1000)
         student.page.screenshot(path=FOLDER / "descent.png")

@@ -1,5 +1,6 @@
 """Starts the app and uses it in Chromium. The benchmarks use this too."""
 
+import asyncio
 import os
 import re
 import shutil
@@ -8,15 +9,19 @@ import subprocess
 import sys
 import time
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
+LAPTOP = {"width": 1280, "height": 720}
 expect.set_options(timeout=30_000)
+_left_ports = set()
 
 
 @dataclass
@@ -26,14 +31,20 @@ class Server:
 
 
 def free_port():
+    """An earlier server's if it can, because a browser has compiled the scripts of that address."""
     with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind(("127.0.0.1", _left_ports.pop()))
+        except (KeyError, OSError):
+            probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
 
 
 @contextmanager
 def serve(*flags, script=ROOT / "app.py", port=None, base_path="", env=None):
     port = port or free_port()
+    _left_ports.discard(port)
     command = [sys.executable, "-m", "streamlit", "run", str(script), *flags]
     command += [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     command += [f"--server.baseUrlPath={base_path}", "--browser.gatherUsageStats=false"]
@@ -47,6 +58,7 @@ def serve(*flags, script=ROOT / "app.py", port=None, base_path="", env=None):
     finally:
         process.terminate()
         process.wait(30)
+        _left_ports.add(port)
 
 
 def wait_until_healthy(url, process):
@@ -60,35 +72,51 @@ def wait_until_healthy(url, process):
     raise RuntimeError(f"No server came up at {url}.")
 
 
+def installed(name):
+    program = shutil.which(name) or shutil.which(f"/usr/sbin/{name}")
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return program
+
+
 @contextmanager
 def launch_chromium():
-    path = shutil.which("chromium")
-    if path is None:
-        if os.environ.get("CI"):
-            raise RuntimeError("chromium is not on PATH.")
-        import pytest
-
-        pytest.skip("chromium is not on PATH")
+    """As a student's would be, for the benchmarks."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
-        yield browser
-        browser.close()
+        yield playwright.chromium.launch(executable_path=installed("chromium"))
+
+
+def run(coroutine):
+    """In a thread of its own, because Playwright's event loop has this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 class Student:
-    """One browser profile. Each gesture returns once the page has answered it."""
+    """One browser tab. Each gesture returns once the page has answered it."""
 
-    def __init__(self, browser, url, **context_options):
-        self.url, self.faults = url, []
-        options = {"viewport": {"width": 1280, "height": 720}} | context_options
-        self.page = browser.new_context(**options).new_page()
-        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
-        # A pattern, because a function would be asked about each of a page's hundred files.
-        self.page.context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), self._refuse)
+    def __init__(self, page, url):
+        self.page, self.url, self.faults = page, url, []
 
-    def _refuse(self, route):
-        self.faults.append(f"asked another host for {route.request.url}")
-        route.abort()
+    @classmethod
+    def in_new_profile(cls, browser, url, **options):
+        return cls(browser.new_context(viewport=LAPTOP, **options).new_page(), url)
+
+    @contextmanager
+    def watching_for_faults(self):
+        def failed(error):
+            self.faults.append(str(error.error))
+
+        def asked(request):
+            if re.match(r"https?://(?!127\.0\.0\.1[:/])", request.url):
+                self.faults.append(f"asked another host for {request.url}")
+
+        profile = self.page.context
+        profile.on("weberror", failed)
+        profile.on("request", asked)
+        yield
+        profile.remove_listener("weberror", failed)
+        profile.remove_listener("request", asked)
 
     def open(self, link=""):
         self.page.goto(f"{self.url}/{link}")
@@ -96,7 +124,7 @@ class Student:
 
     def follow(self, link):
         """Open a link to another page without a reload, as a step of the course does."""
-        if not self.page.url.startswith(self.url):
+        if not self.page.get_by_test_id("stApp").count():
             return self.open(link)
         title = self.page.title()
         self.page.evaluate(

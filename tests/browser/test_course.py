@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import serve
 
-PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True}
 
 
 def tap(student, link, count):

@@ -52,7 +52,6 @@ def open_panels(new_student, tmp_path):
         stage, path = Stage("", Verdict(""), panels), tmp_path / "report.html"
         path.write_bytes(report("", stage, open_link("fit").model, ""))
         page = new_student().page
-        page.context.unroute_all()
         page.goto(path.as_uri())
         page.wait_for_selector(".figure .main-svg")
         return page
@@ -104,7 +103,7 @@ def test_the_quiet_buttons_can_be_read(new_student, theme):
 
 
 def test_labels_can_be_edited_on_a_phone_and_are_kept(new_student):
-    phone = new_student(viewport={"width": 390, "height": 760}, has_touch=True, is_mobile=True)
+    phone = new_student(viewport={"width": 390, "height": 760}, has_touch=True)
     page = phone.open("descent").page
     button = page.get_by_role("button", name="Save the chart").first
     button.tap()

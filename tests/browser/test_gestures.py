@@ -10,7 +10,7 @@ from linreg_app.datasets import builtin
 
 CO2 = builtin.co2()
 X, Y = CO2.features[0].values, CO2.target.values
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 
 
 def numbers(text):

@@ -46,8 +46,8 @@ def test_report_draws_its_charts_and_marks_offline(student, new_student, tmp_pat
     verdict = student.open(link).verdict
     path = download(student.press("Take it away"), "Report", tmp_path)
 
-    reader = new_student(offline=True)
-    reader.page.context.unroute_all()
+    reader = new_student()
+    reader.page.context.set_offline(True)
     asked = []
     reader.page.on("request", lambda request: asked.append(request.url))
     reader.page.goto(path.as_uri())

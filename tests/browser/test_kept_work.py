@@ -121,7 +121,8 @@ def test_a_bad_value_is_explained_while_paused(student):
 
 
 def test_copy_takes_the_question_as_typed_with_no_clipboard_interface(new_student):
-    student = new_student(permissions=["clipboard-read"])
+    student = new_student()
+    student.page.context.grant_permissions(["clipboard-read"])
     student.page.add_init_script("navigator.clipboard.writeText = undefined")
     student.open("descent?rate=0.03").press("Share")
     student.page.get_by_label("A question for the class").fill("Up & down?")

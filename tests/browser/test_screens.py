@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.test_pages import SMALLEST_TEXT, assert_on_screen
 
 LESSONS = ("", "descent?step=0", "variance", "overfitting", "lasso", "bikeshare", "model")
-TOUCH = {"has_touch": True, "is_mobile": True}
+TOUCH = {"has_touch": True}
 SCREENS = {
     "laptop": {"viewport": {"width": 1280, "height": 720}},
     "tablet": {"viewport": {"width": 820, "height": 1180}, **TOUCH},
@@ -50,8 +50,9 @@ def test_an_accessibility_check_passes_on_each_page(new_student, theme):
     student, found = new_student(color_scheme=theme), []
 
     def check(where):
-        standard = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}
-        for broken in Axe().run(student.page, options=standard).response["violations"]:
+        rules = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]
+        options = {"runOnly": rules, "resultTypes": ["violations"]}
+        for broken in Axe().run(student.page, options=options).response["violations"]:
             found.extend((where, broken["id"], node["html"][:150]) for node in broken["nodes"])
 
     asked = "?plan=line&part=1&hide=1&question=Why&choices=Up~Down&class=1"

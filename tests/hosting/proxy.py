@@ -1,14 +1,10 @@
 """A real nginx for the tests."""
 
-import os
-import shutil
 import subprocess
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-import pytest
-
-from tests.browser.driver import ROOT, wait_until_healthy
+from tests.browser.driver import ROOT, installed, wait_until_healthy
 
 SURROUNDINGS = """
 daemon off; master_process off; pid nginx.pid;
@@ -20,13 +16,6 @@ http {{
     {site}
 }}
 """
-
-
-def installed(name):
-    program = shutil.which(name) or shutil.which(f"/usr/sbin/{name}")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
-    return program
 
 
 @contextmanager

@@ -4,10 +4,10 @@ import subprocess
 from contextlib import ExitStack, contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.browser.driver import free_port, serve
-from tests.hosting.proxy import deployed_site, installed, nginx
+from tests.browser.driver import free_port, installed, serve
+from tests.hosting.proxy import deployed_site, nginx
 
 FOR_FRAMES = {
     "STREAMLIT_SERVER_XSRF_COOKIE_SAME_SITE": "none",
@@ -28,16 +28,16 @@ FILE = {"name": "line.csv", "mimeType": "text/csv", "buffer": b"x,y\n1,3\n2,5\n3
 
 
 @pytest.fixture(scope="module")
-def browser():
+def strict_browser(playwright):
     """It refuses other sites' cookies unless they are partitioned."""
     options = {"executable_path": installed("chromium"), "args": CHROMIUM_FLAGS}
-    with sync_playwright() as playwright, playwright.chromium.launch(**options) as chromium:
+    with playwright.chromium.launch(**options) as chromium:
         yield chromium
 
 
 @pytest.fixture
-def page(browser):
-    with browser.new_context(ignore_https_errors=True) as context:
+def page(strict_browser):
+    with strict_browser.new_context(ignore_https_errors=True) as context:
         yield context.new_page()
 
 

@@ -1,6 +1,5 @@
 """Each of Streamlit's internals is taken away in turn. The pages work, and the log says so."""
 
-import asyncio
 import re
 import time
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from benchmarks.classroom.uploads import fit_upload
-from tests.browser.driver import ROOT, serve
+from tests.browser.driver import ROOT, run, serve
 
 SCRIPT = Path(__file__).with_name("hiding.py")
 FILE = b"x,y\n1,3\n2,5\n3,8\n"
@@ -30,12 +29,12 @@ def test_only_one_module_reaches_into_streamlit():
 def test_each_missing_internal_is_logged_and_an_upload_still_reaches_a_lesson(tmp_path, capfd):
     (hidden := tmp_path / "hidden").write_text("")
     with serve(script=SCRIPT, env={"HIDDEN": str(hidden)}) as server:
-        asyncio.run(fit_upload(server.url, FILE, ["descent"]))
+        run(fit_upload(server.url, FILE, ["descent"]))
         time.sleep(0.3)
         assert "lacks something" not in capfd.readouterr().err
         for name in IN_EACH_SESSION:
             hidden.write_text(name)
-            asyncio.run(fit_upload(server.url, FILE, ["descent"]))
+            run(fit_upload(server.url, FILE, ["descent"]))
             log, deadline = "", time.monotonic() + 20
             while name not in log and time.monotonic() < deadline:
                 time.sleep(0.05)

@@ -65,16 +65,18 @@ def test_students_at_one_ip_address_spread_out_and_upload_to_their_own_replica(
     # Larger than the 1 MB that nginx allows unless told otherwise.
     rows = "".join(f"{x / 7:.9f},{2 * x / 7 + 1:.9f}\n" for x in range(60_000))
     file = {"name": "line.csv", "mimeType": "text/csv", "buffer": f"x,y\n{rows}".encode()}
-    served = set()
+    served, student = set(), new_student(proxy)
     for _ in range(20):
-        student = new_student(proxy).open("data")
+        student.open("data")
         served |= {replica.url for replica in replicas if has_a_student(replica)}
         student.page.locator("input[type=file]").set_input_files(file)
         student.page.wait_for_url("**data=upload*")
         assert "60,000 rows" in student.settle().go_to("Fit a line").caption
         student.page.reload()
         expect(student.page.locator(".stage .caption")).to_contain_text("60,000 rows")
-        student.page.close()
+        student.page.evaluate("sessionStorage.clear()")
+        student.page.goto("about:blank")
+        student.page.context.clear_cookies()
         if len(served) == len(replicas):
             break
     assert len(served) == len(replicas)

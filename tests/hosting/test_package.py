@@ -1,6 +1,5 @@
 """The wheel, built from the source distribution and installed, with no network."""
 
-import asyncio
 import os
 import shutil
 import subprocess
@@ -11,7 +10,7 @@ import pytest
 
 from benchmarks.classroom.tab import Tab
 from linreg_app.lessons import all_lessons
-from tests.browser.driver import ROOT, free_port, wait_until_healthy
+from tests.browser.driver import ROOT, free_port, run, wait_until_healthy
 
 LITTER = shutil.ignore_patterns(
     ".git", ".venv", ".*_cache", ".hypothesis", "__pycache__", "*.egg-info", "build", "dist"
@@ -69,7 +68,7 @@ async def verdict(url, page):
 
 
 def verdicts_of_lessons(url):
-    return {asyncio.run(verdict(url, page)) for page in all_lessons()}
+    return {run(verdict(url, page)) for page in all_lessons()}
 
 
 def run_command(site, folder, headless, **env):

@@ -17,7 +17,7 @@ from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from benchmarks.classroom.students import seated
 from linreg_app.server import assets, internals
-from tests.browser.driver import ROOT, serve
+from tests.browser.driver import ROOT, run, serve
 
 OPTIONS = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
 
@@ -82,7 +82,7 @@ def test_a_class_fits_although_the_server_starts_with_few_open_files():
     try:
         with serve() as server:
             resource.setrlimit(resource.RLIMIT_NOFILE, usual)
-            assert all(asyncio.run(stages(server.url)))
+            assert all(run(stages(server.url)))
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, usual)
 
@@ -100,4 +100,4 @@ def test_the_last_sessions_to_leave_are_freed_with_nobody_coming_after_them():
         return held - process.num_fds()
 
     with serve("--server.disconnectedSessionTTL=3") as server:
-        assert asyncio.run(visit(server.url, psutil.Process(server.process.pid))) >= 30
+        assert run(visit(server.url, psutil.Process(server.process.pid))) >= 30
