@@ -76,7 +76,7 @@ def lasso_knots(X: ArrayLike, y: ArrayLike, smallest_alpha: float) -> LassoKnots
 def lasso_knots_in_steps(X: ArrayLike, y: ArrayLike, smallest_alpha: float) -> Steps[LassoKnots]:
     """The same, a knot at a time."""
     check_not_negative(smallest_alpha, "alpha")
-    return _follow_alpha(r_factor(*as_rows(X, y)), float(smallest_alpha))
+    return follow_alpha(r_factor(*as_rows(X, y)), float(smallest_alpha))
 
 
 def lasso_path(X: ArrayLike, y: ArrayLike, alphas: ArrayLike | None = None) -> LassoPath:
@@ -88,16 +88,16 @@ def lasso_path(X: ArrayLike, y: ArrayLike, alphas: ArrayLike | None = None) -> L
 
 def alpha_max(X: ArrayLike, y: ArrayLike) -> float:
     """max |(x - x̄) · (y - ȳ)| / N over the features: the smallest alpha that zeroes them all."""
-    return _largest_correlation(r_factor(*as_rows(X, y)))
+    return largest_correlation(r_factor(*as_rows(X, y)))
 
 
 def find_knots(factor: RFactor, smallest_alpha: float) -> LassoKnots:
-    return finish(_follow_alpha(factor, smallest_alpha))
+    return finish(follow_alpha(factor, smallest_alpha))
 
 
-def _follow_alpha(factor: RFactor, smallest_alpha: float) -> Steps[LassoKnots]:
+def follow_alpha(factor: RFactor, smallest_alpha: float) -> Steps[LassoKnots]:
     """Lower alpha from where the first weight moves. The last knot is at `smallest_alpha`."""
-    alphas, weights = [_largest_correlation(factor)], [0 * factor.spread]
+    alphas, weights = [largest_correlation(factor)], [0 * factor.spread]
     if (gap := alphas[0] - smallest_alpha) > 0:
         lasso = Homotopy(factor, factor.z[None, :], smallest_alpha)
         # Every feature may join. Each knot then closes a share of the gap down to smallest_alpha.
@@ -141,10 +141,10 @@ def lasso_by_count(factor: RFactor, targets: Matrix, alpha: float) -> Steps[Matr
 def choose_alphas(factor: RFactor, alphas: ArrayLike | None) -> Vector:
     """The given alphas, checked, or else the default ones."""
     if alphas is None:
-        return _largest_correlation(factor) * np.logspace(0, -3, 100)
+        return largest_correlation(factor) * np.logspace(0, -3, 100)
     return as_alphas(alphas)
 
 
-def _largest_correlation(factor: RFactor) -> float:
+def largest_correlation(factor: RFactor) -> float:
     """While every weight is zero. No alpha from there up moves a weight."""
     return float(np.abs(factor.z @ factor.R).max(initial=0))

@@ -7,9 +7,11 @@ import numpy as np
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
 from linreg_app.methods.method import Model, Peer
-from linreg_app.methods.penalised import Fits, Penalised, power_of_ten_below
+from linreg_app.methods.penalised import Fits, Penalised, power_of_ten_below, training_factor
 from linreg_app.methods.steps import Tool, mean_and_spread
-from linreg_core import Matrix, Steps, Vector, alpha_max, lasso_knots_in_steps
+from linreg_core import Matrix, Steps, Vector
+from linreg_core.lasso import follow_alpha, largest_correlation
+from linreg_core.numerics.qr import RFactor
 
 # One path down to here, at least, serves every move of a slider.
 SMALLEST_USUAL_ALPHA = 1e-4
@@ -29,8 +31,8 @@ class Lasso(Penalised):
         smallest, _ = self.alpha_range(problem, scaling)
         return min(power_of_ten_below(self.alpha), smallest, SMALLEST_USUAL_ALPHA)
 
-    def solve(self, X: Matrix, y: Vector) -> Steps[Fits]:
-        return lasso_knots_in_steps(X, y, self.alpha)
+    def solve(self, factor: RFactor) -> Steps[Fits]:
+        return follow_alpha(factor, self.alpha)
 
     def objective(self, model: Model) -> tuple[str, float]:
         size = np.abs(self.scaled_weights(model)).sum()
@@ -48,9 +50,8 @@ class Lasso(Penalised):
 
 @cached.cached
 def _alpha_max(problem: Problem, scaling: str) -> float:
-    split = cached.scaled(problem, scaling)
     # Features that have nothing to do with the target get zeros at any alpha.
-    return alpha_max(split.X_train, split.y_train) or 1.0
+    return largest_correlation(training_factor(problem, scaling)) or 1.0
 
 
 def lasso(X: Matrix, y: Vector, alpha: float) -> Vector:

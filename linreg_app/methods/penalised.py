@@ -11,7 +11,8 @@ from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
 from linreg_app.methods.method import Model, Solver
 from linreg_app.pieces import resumed
-from linreg_core import LassoKnots, Matrix, RidgeSVD, Steps, Vector
+from linreg_core import LassoKnots, RidgeSVD, Steps, Vector
+from linreg_core.numerics.qr import RFactor, r_factor
 
 Fits = LassoKnots | RidgeSVD
 
@@ -31,7 +32,7 @@ class Penalised(Solver):
         """The alpha to solve down to: no larger than this one, and the same for its neighbours."""
 
     @abstractmethod
-    def solve(self, X: Matrix, y: Vector) -> Steps[Fits]:
+    def solve(self, factor: RFactor) -> Steps[Fits]:
         """The fits at this alpha and at all larger ones."""
 
     def widest(self, problem: Problem, scaling: str) -> "Penalised":
@@ -55,10 +56,15 @@ class Penalised(Solver):
 
 
 @cached.cached
+def training_factor(problem: Problem, scaling: str) -> RFactor:
+    split = cached.scaled(problem, scaling)
+    return r_factor(split.X_train, split.y_train)
+
+
+@cached.cached
 def _fits(problem: Problem, scaling: str, method: Penalised) -> Fits:
     def start() -> Steps[Fits]:
-        split = cached.scaled(problem, scaling)
-        return method.solve(split.X_train, split.y_train)
+        return method.solve(training_factor(problem, scaling))
 
     return resumed(problem, (_fits, scaling, method), start)
 

@@ -9,7 +9,9 @@ from linreg_app.datasets.problem import Problem
 from linreg_app.methods.method import Model, Peer
 from linreg_app.methods.penalised import Fits, Penalised, power_of_ten_below
 from linreg_app.methods.steps import Tool, mean_and_spread
-from linreg_core import Matrix, Steps, Vector, ridge_svd
+from linreg_core import Matrix, Steps, Vector
+from linreg_core.numerics.qr import RFactor
+from linreg_core.ridge import decompose
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,9 @@ class Ridge(Penalised):
     def reach(self, problem: Problem, scaling: str) -> float:
         return 0.0
 
-    def solve(self, X: Matrix, y: Vector) -> Steps[Fits]:
+    def solve(self, factor: RFactor) -> Steps[Fits]:
         yield 0.0
-        return ridge_svd(X, y)
+        return decompose(factor)
 
     def objective(self, model: Model) -> tuple[str, float]:
         errors = len(model.problem.train_rows) * model.training_loss

@@ -91,9 +91,7 @@ def r_factor(
                 table *= row_scales[rows, None]
             yield table if centre else table[:, 1:]
 
-    triangle = _cholesky_qr(blocks) if n > max(200, 2 * p) else None
-    if triangle is None:
-        triangle = _householder_qr(blocks())
+    triangle = _triangle(blocks, n, p)
     if not centre:
         triangle = np.pad(triangle, ((1, 0), (1, 0)))
         triangle[0, 0] = 1
@@ -106,9 +104,13 @@ def merge(parts: Sequence[RFactor]) -> RFactor:
     tables = [math.sqrt(part.n_rows) * part.table for part in parts]
     for part, table in zip(parts, tables, strict=True):
         table[0, 1:] = math.sqrt(part.n_rows) * (part.table[0, 1:] - shift)
-    return _read_triangle(
-        _householder_qr([np.vstack(tables)]), shift, sum(part.n_rows for part in parts)
-    )
+    triangle = _triangle(lambda: iter([np.vstack(tables)]), sum(map(len, tables)), len(shift) - 1)
+    return _read_triangle(triangle, shift, sum(part.n_rows for part in parts))
+
+
+def _triangle(blocks: Blocks, n_rows: int, n_features: int) -> Matrix:
+    triangle = _cholesky_qr(blocks) if n_rows > max(200, 2 * n_features) else None
+    return _householder_qr(blocks()) if triangle is None else triangle
 
 
 def _read_triangle(triangle: Matrix, shift: Vector, n_rows: int) -> RFactor:

@@ -1,11 +1,12 @@
 """A penalty on all of a problem's columns: its fit at one alpha, its path, and how it validates."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from linreg_app import progress
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
 from linreg_app.lessons.lasso import ALPHA, PENALTY, STANDARDISE
@@ -28,7 +29,7 @@ from linreg_core import (
     Vector,
     folds,
 )
-from linreg_core.numerics.qr import RFactor, r_factor
+from linreg_core.numerics.qr import RFactor, merge, r_factor
 
 Kind = type[Penalised]
 KINDS: dict[str, Kind] = {"lasso": Lasso, "ridge": Ridge}
@@ -105,27 +106,34 @@ def best_alpha(problem: Problem, scaling: str, kind: Kind) -> float:
 
 def cross_validation(problem: Problem, scaling: str, kind: Kind) -> CrossValidation:
     n_folds = min(FOLDS, len(problem.train_rows))
-    pieces = [partial(_fold_losses, problem, scaling, kind, n_folds, at) for at in range(n_folds)]
-    losses = np.array(in_turn(pieces, "Cross-validating…"))
+    factors = [partial(_fold_factor, problem, scaling, n_folds, at) for at in range(n_folds)]
+    fits = [partial(_fold_losses, problem, scaling, kind, n_folds, at) for at in range(n_folds)]
+    pieces: list[Callable[[], object]] = [*factors, *fits]
+    losses = np.array(in_turn(pieces, "Cross-validating…")[n_folds:])
     return CrossValidation(losses, tried_alphas(problem, scaling, kind))
 
 
 @cached.cached
 def _fold_losses(problem: Problem, scaling: str, kind: Kind, n_folds: int, at: int) -> Vector:
-    """Folds are stretches of a time series, and otherwise random training rows."""
     alphas = tried_alphas(problem, scaling, kind)
 
     def start() -> Steps[Vector]:
-        split, rows = cached.scaled(problem, scaling), np.arange(len(problem.train_rows))
-        if problem.holdout.kind != "time" and not problem.dataset.synthetic:
-            rows = np.random.default_rng(problem.holdout.seed).permutation(rows)
-        fold = folds(len(rows), n_folds)[at]
-        seen, unseen = rows[fold.train], rows[fold.validation]
-        held_out = r_factor(split.X_train[unseen], split.y_train[unseen])
-        solve = kind(alphas[-1]).solve(split.X_train[seen], split.y_train[seen])
-        return _scored(solve, held_out, alphas)
+        parts = [_fold_factor(problem, scaling, n_folds, each) for each in range(n_folds)]
+        solve = kind(alphas[-1]).solve(merge(parts[:at] + parts[at + 1 :]))
+        return _scored(solve, parts[at], alphas)
 
     return resumed(problem, (_fold_losses, scaling, kind, at), start)
+
+
+@cached.cached
+def _fold_factor(problem: Problem, scaling: str, n_folds: int, at: int) -> RFactor:
+    """Folds are stretches of a time series, and otherwise random training rows."""
+    progress.report(0, "Fitting…")
+    X, y, rows = problem.split.X_train, problem.split.y_train, np.arange(len(problem.train_rows))
+    if problem.holdout.kind != "time" and not problem.dataset.synthetic:
+        rows = np.random.default_rng(problem.holdout.seed).permutation(rows)
+    rows = rows[folds(len(rows), n_folds)[at].validation]
+    return r_factor(cached.scaling(problem, scaling).apply(X[rows]), y[rows])
 
 
 def _scored(solve: Steps[Fits], rows: RFactor, alphas: Vector) -> Steps[Vector]:
