@@ -68,11 +68,24 @@ def first_with_numbers(book: CalamineWorkbook, names: list[str]) -> tuple[Calami
 
 
 def hidden_rows(content: bytes, sheet: CalamineSheet) -> list[int]:
-    """The rows of an .xlsx or .ods sheet that are hidden or filtered out. Calamine cannot tell."""
+    """The rows that are hidden or filtered out. Calamine cannot tell."""
+    if not content.startswith(b"PK"):
+        return hidden_in_xls(content, sheet.name)
     with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(io.BytesIO(content)) as archive:
         if "content.xml" in archive.namelist():
             return hidden_in_ods(archive.read("content.xml"), sheet)
         return hidden_in_xlsx(archive, sheet.name)
+    return []
+
+
+def hidden_in_xls(content: bytes, sheet: str) -> list[int]:
+    import xlrd
+
+    with suppress(Exception):  # xlrd is stricter than calamine, which has already read the cells.
+        book = xlrd.open_workbook(
+            file_contents=content, formatting_info=True, on_demand=True, logfile=sys.stderr
+        )
+        return [row + 1 for row, own in book.sheet_by_name(sheet).rowinfo_map.items() if own.hidden]
     return []
 
 

@@ -27,7 +27,7 @@ def test_dates_durations_percentages_and_formulas_are_read_as_their_values(kind)
     }
 
 
-@pytest.mark.parametrize("kind", ["xlsx", "ods"])
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
 def test_the_filtered_row_is_the_only_doubt(kind):
     (doubt,) = read(kind).doubts
     assert "line 4" in doubt and "filters out" in doubt
