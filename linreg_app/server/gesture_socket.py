@@ -22,6 +22,9 @@ SECONDS_TO_NAME_A_DESK = 10
 MOST_AT_ONCE = 2
 # Enough that a few students with large data cannot keep the others waiting for a thread.
 QUICK_WORK = ThreadPoolExecutor(64, "gesture")
+# An answer that takes longer carries on beside the next ones.
+TURN_SECONDS = 0.01
+_turn = asyncio.Lock()
 
 
 async def serve(socket: WebSocket) -> None:
@@ -83,11 +86,19 @@ async def _answer(socket: WebSocket, token: str, gesture: Gesture) -> None:
                 await loop.run_in_executor(QUICK_WORK, desk.take, gesture)
                 reply = await loop.run_in_executor(LONG_WORK, _carry_on, desk, desk.version)
             else:
-                reply = await loop.run_in_executor(QUICK_WORK, _respond, desk, gesture)
+                reply = await answer_in_turn(desk, gesture)
     except Exception as error:
         # Streamlit will meet the same error, and show and log it as it does any other.
         logging.getLogger(__name__).debug("A gesture failed with %s", type(error).__name__)
     await _send(socket, reply or json.dumps({"handed_back": gesture}).encode())
+
+
+async def answer_in_turn(desk: Desk, gesture: Gesture) -> bytes | None:
+    """Threads that run together fight for Python's lock, which slows a busy server further."""
+    async with _turn:
+        reply = asyncio.get_running_loop().run_in_executor(QUICK_WORK, _respond, desk, gesture)
+        await asyncio.wait([reply], timeout=TURN_SECONDS)
+    return await reply
 
 
 def _respond(desk: Desk, gesture: Gesture) -> bytes | None:
