@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import r2_score
 
+from linreg_app.lessons import read_link
+from linreg_app.stage import gestures
 from tests.app.descents import by_hand, columns
-from tests.app.harness import open_link, trace, unpacked
+from tests.app.harness import build, open_link, trace, unpacked
 
 WAYS = ["rate=0.028", "batch=32&epochs=20", "optimizer=adam&rate=0.2&scaling=centred"]
 
@@ -103,3 +105,16 @@ def test_racing_runs_have_seen_as_many_rows_at_each_frame():
 def test_a_run_pinned_with_other_scaling_is_drawn_as_the_same_lines():
     pinned = open_link("descent?runs=0.3_50_standardised").panels[1].marks[1]
     assert [pinned.x[-1], pinned.y[-1]] == pytest.approx([-0.2268, 2.3852], abs=5e-5)
+
+
+@pytest.mark.parametrize("corner", [(0, 0), (0, 1), (1, 0), (1, 1)])
+@pytest.mark.parametrize("data", ["co2", "synthetic", "bikeshare"])
+def test_a_start_dragged_to_the_edge_leaves_the_ground_where_it_is(data, corner):
+    settings = read_link({"data": data})
+    stage = build("descent", settings)
+    before = stage.panels[1]
+    drag = {"kind": "drag", "target": before.title, "index": 0, "x": corner[0], "y": corner[1]}
+    after = build("descent", settings.changed(gestures.respond(stage, settings, drag))).panels[1]
+    assert (after.x, after.y) == (before.x, before.y)
+    at = after.x.fraction(after.handles.x)[0], after.y.fraction(after.handles.y)[0]
+    assert at == pytest.approx(corner, abs=0.01)

@@ -56,7 +56,8 @@ def chart(race: Race) -> Chart:
         hint = "the arrow is −gradient"
 
     def start_from(bias: float, weight: float) -> Changes:
-        return {START: (bias, weight), STEP: None}
+        # On the very edge it would widen the axes, and the ground would slide under the hand.
+        return {START: (_inside(x, bias), _inside(y, weight)), STEP: None}
 
     start = Handles(
         path[:1, 0],
@@ -104,6 +105,10 @@ def _axes(race: Race, goal: Vector, square: Matrix, starts: Matrix) -> tuple[Axi
             axis = Axis.around(axis.title, axis.low, axis.high, begun)
         axes.append(replace(axis, options={"showgrid": False, "zeroline": False}))
     return axes[0], axes[1]
+
+
+def _inside(axis: Axis, value: float) -> float:
+    return min(max(value, axis.value(0.005)), axis.value(0.995))
 
 
 def _close_up(axis: Axis, path: Vector, goal: float) -> Axis:
