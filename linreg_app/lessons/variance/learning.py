@@ -1,14 +1,17 @@
 """The learning curve: both errors against the number of training rows."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from linreg_app import link, progress
 from linreg_app.datasets import builtin, cached
+from linreg_app.datasets.problem import Problem
 from linreg_app.lessons.variance import LEARNED
-from linreg_app.lessons.variance.errors import fit_and_score
+from linreg_app.lessons.variance.errors import Errors, fit_and_score
 from linreg_app.lessons.variance.study import Study, kept, set_up
+from linreg_app.pieces import in_turn
 from linreg_core import IntVector, Matrix
 
 N_PICKS = 15
@@ -18,6 +21,7 @@ ROUND_SIZES = [
     digits * 10**power // 10 for power in range(9) for digits in (10, 15, 20, 30, 50, 70)
 ]
 LEAST_ROWS, USUAL_ROWS = 5, 15
+FITTING = "Fitting more and more rows…"
 
 
 @dataclass(frozen=True)
@@ -58,15 +62,28 @@ def picked(n_rows: int, size: int, pick: int, seed: int) -> np.ndarray:
 
 @kept
 def learning(study: Study) -> Learning:
-    X, y = study.powers.split.X_train, study.powers.split.y_train
-    sizes = [*(size for size in ROUND_SIZES if LEAST_ROWS <= size < 0.9 * len(y)), len(y)]
-    orders = [picked(len(y), len(y), pick, study.seed) for pick in range(N_PICKS)]
-    train, validation, weights = [], [], []
-    for size in sizes:
-        picks = [order[:size] for order in orders[: n_picks(size, len(y))]]
-        fits = [fit_and_score(study.powers, X[rows], y[rows]) for rows in picks]
-        train.append(np.median([fit.train for fit in fits], axis=0))
-        validation.append(np.median([fit.validation for fit in fits], axis=0))
-        weights.append(fits[0].weights)
-        progress.report(len(weights) / len(sizes), f"Fitting {size:,} rows")
-    return Learning(sizes, np.array(train), np.array(validation), orders[0], np.array(weights))
+    n_rows = len(study.powers.train_rows)
+    sizes = [*(size for size in ROUND_SIZES if LEAST_ROWS <= size < 0.9 * n_rows), n_rows]
+    each = in_turn([partial(_of_size, study.powers, study.seed, size) for size in sizes], FITTING)
+    train, validation = np.array([e.train for e in each]), np.array([e.validation for e in each])
+    order = _order(study.powers, study.seed, 0)
+    return Learning(sizes, train, validation, order, np.array([e.weights for e in each]))
+
+
+@cached.cached
+def _order(powers: Problem, seed: int, pick: int) -> IntVector:
+    """As far as any size reads it: every size has the first pick, and only small ones more."""
+    n_rows = len(powers.train_rows)
+    return picked(n_rows, ROWS_FOR_PICKS if pick else n_rows, pick, seed).copy()
+
+
+@cached.cached
+def _of_size(powers: Problem, seed: int, size: int) -> Errors:
+    """The median errors of its picks, with the weights of the first."""
+    X, y, fits = powers.split.X_train, powers.split.y_train, []
+    progress.report(0, FITTING)
+    for pick in range(n_picks(size, len(y))):
+        rows = _order(powers, seed, pick)[:size]
+        fits.append(fit_and_score(powers, X[rows], y[rows]))
+    train, validation = np.median([(fit.train, fit.validation) for fit in fits], axis=0)
+    return Errors(fits[0].weights, train, validation)

@@ -1,0 +1,56 @@
+"""Long work gets further in each slice, and keeps no other student waiting."""
+
+import asyncio
+import json
+from itertools import count
+from threading import Event
+
+import numpy as np
+import pytest
+
+from linreg_app import progress
+from linreg_app.lessons.variance.samples import N_SAMPLES
+from linreg_app.lessons.work import Work
+from linreg_app.server import gesture_socket
+from linreg_app.server.desk import Desk
+from linreg_app.stage.parts import BLANK
+from tests.app.harness import open_link, table
+from tests.browser.driver import run
+
+
+@pytest.mark.parametrize("view", ["samples", "rows"])
+def test_many_fits_get_further_in_each_slice(view, monkeypatch):
+    """A sample that lacks an outlier is fitted from its own rows, as a piece of its own."""
+    random = np.random.default_rng(0)
+    x = np.r_[2, 3, 4, random.random(300)]
+    y, link = random.normal(size=len(x)), f"variance?view={view}&degree=2"
+    expected = open_link(link, table(y, x=x)).verdict
+    # By this clock, a slice ends at its second report.
+    monkeypatch.setattr(progress, "thread_time", count().__next__)
+    upload, fractions = table(y, x=x), []
+    for _ in range(N_SAMPLES + 1):
+        try:
+            with progress.time_slice(1):
+                assert open_link(link, upload).verdict == expected
+            break
+        except progress.Unfinished as cut:
+            fractions.append(cut.fraction)
+    assert fractions == sorted(set(fractions))
+    assert 3 < len(fractions) <= N_SAMPLES
+
+
+def test_an_answer_that_is_stuck_gives_up_its_turn():
+    freed, stuck, quick = Event(), Desk(Work("fit")), Desk(Work("fit"))
+    stuck.make, quick.make = lambda _: (BLANK, freed.wait(30)), lambda _: (BLANK, None)
+
+    async def ask_both():
+        gesture = {"kind": "refresh", "number": 7}
+        first, second = (
+            asyncio.create_task(gesture_socket.answer_in_turn(desk, gesture))
+            for desk in (stuck, quick)
+        )
+        assert json.loads(await second)["answers"] == 7 and not first.done()
+        freed.set()
+        assert json.loads(await first)["answers"] == 7
+
+    run(ask_both())
