@@ -1,7 +1,7 @@
 """The datasets that come with the dashboard."""
 
 import calendar
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,7 @@ def _table(file_name: str) -> NDArray[Any]:
     )
 
 
+@lru_cache
 def co2(first: int = 2010, last: int = 2019, calendar_years: bool = False) -> Dataset:
     """The rise in CO₂ since the first month, against time."""
     table = _table("co2.csv")
@@ -86,6 +87,7 @@ def draw(spec: SyntheticSpec) -> Dataset:
     )
 
 
+@lru_cache
 def bikeshare(features: tuple[str, ...] = RIDER_FEATURES) -> Dataset:
     """Casual riders a day. Its `time` counts days since 1970."""
     target, variables, dates = _riders()

@@ -1,9 +1,12 @@
 """The bikeshare page shows its known answers."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
 from linreg_app.datasets import builtin
+from linreg_app.lessons.model import checks
 from tests.app.harness import charts, open_link, trace, unpacked
 from tests.app.modelling import Modeller, cells, names
 
@@ -88,3 +91,11 @@ def test_with_a_log_the_riders_multiply_and_no_day_is_below_zero():
     assert riders == pytest.approx(np.exp(stage.model.predict(split.X_train)))
     sentence = cells(student.view("words").stage)["working day"][2]
     assert sentence.endswith("% lower on a working day than at a weekend")
+
+
+def test_the_checks_wait_until_a_tab_or_a_goal_asks_for_them(monkeypatch):
+    findings = Mock(wraps=checks.findings)
+    monkeypatch.setattr(checks, "findings", findings)
+    facts = open_link("bikeshare").facts
+    assert "finding" in list(facts) and not findings.called
+    assert facts["finding"] == "curve"

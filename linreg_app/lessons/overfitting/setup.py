@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from math import comb
 
 from linreg_app.datasets import cached
@@ -53,7 +53,7 @@ class Setup:
     def n_products(self) -> int:
         return len(self.problem.columns) - len(self.plain.columns) if self.can_pair else 0
 
-    @property
+    @cached_property
     def n_seasons(self) -> int:
         return sum(isinstance(column, Wave) for column in self.problem.columns)
 
