@@ -22,6 +22,7 @@ from tests.browser import driver
 from tests.browser.driver import ROOT, Server, serve
 
 CHANGES = 150
+MOST_STEPS = 20
 DEAREST_LINK = (
     "lasso?rows=180&features=200&draws=1&mode=added&truth=dense&noise=2&alpha=1e-7"
     "&alphas=1e-6_1e-5_1e-4_1e-8&seed={n}"
@@ -100,25 +101,28 @@ async def join(_: float) -> Rows:
     )
 
 
-async def most_held(server: Server, pages: Sequence[str], step: int, seconds: float) -> int:
-    """The class grows by `step` until its p95 is 0.5 s or more, and to 20 steps at most."""
+async def most_held(server: Server, pages: Sequence[str], size: int, seconds: float) -> int:
+    """The class grows by a tenth at a time, until its p95 is 0.5 s or more. 0 if `size` fails."""
     students: list[Student] = []
     async with AsyncExitStack() as stack:
-        for held in range(0, 20 * step, step):
-            students += await stack.enter_async_context(seated(server.url, pages, step, first=held))
+        for _ in range(MOST_STEPS):
+            held = len(students)
+            more = seated(server.url, pages, size - held, first=held)
+            students += await stack.enter_async_context(more)
             waits = await everyone(students, Student.work, seconds)
             if waits.percentile(95) >= 0.5 or waits.errors:
                 return held
+            size = round(1.1 * size)
     return len(students)
 
 
 async def capacity(seconds: float) -> Rows:
     with serve(script=ROOT / "benchmarks" / "baselines" / "tutorial.py") as server:
-        tutorial = await most_held(server, ["tutorial"], 4, seconds / 2)
+        tutorial = await most_held(server, ["tutorial"], 6, seconds)
     yield "Students held at p95 under 0.5 s: the tutorial-style page", "", str(tutorial)
     for name, pages in {"the same lesson, /descent": ["descent"], "all lessons": LESSONS}.items():
         with serve() as server:
-            held = await most_held(server, pages, 300, seconds / 2)
+            held = await most_held(server, pages, 400, seconds)
         ratio = f", {held / tutorial:.0f}×" if tutorial else ""
         yield f"Students held: {name}", "70× the tutorial-style page", f"{held}{ratio}"
 
