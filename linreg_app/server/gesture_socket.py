@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from linreg_app.server.desk import DESKS, LONG_WORK, Answer, Desk
+from linreg_app.server.desk import DESKS, FIRST_SLICE_SECONDS, LONG_WORK, Answer, Desk
 from linreg_app.stage.extras import Gesture
 
 MOST_BYTES = 20_000
@@ -24,6 +24,8 @@ MOST_AT_ONCE = 2
 QUICK_WORK = ThreadPoolExecutor(64, "gesture")
 # An answer that takes longer carries on beside the next ones.
 TURN_SECONDS = 0.01
+# A change made during long work mostly begins more of it, which must not jump the queue.
+BRIEF_SLICE_SECONDS = 0.002
 _turn = asyncio.Lock()
 
 
@@ -105,7 +107,8 @@ def _respond(desk: Desk, gesture: Gesture) -> bytes | None:
     if (make := desk.make) is None:
         return None
     desk.take(gesture)
-    return _encoded(desk, desk.answer(make))
+    seconds = BRIEF_SLICE_SECONDS if desk.is_unfinished else FIRST_SLICE_SECONDS
+    return _encoded(desk, desk.answer(make, seconds))
 
 
 def _carry_on(desk: Desk, version: int) -> bytes | None:

@@ -54,3 +54,20 @@ def test_an_answer_that_is_stuck_gives_up_its_turn():
         assert json.loads(await first)["answers"] == 7
 
     run(ask_both())
+
+
+def test_a_change_during_long_work_gets_only_a_brief_slice_out_of_turn(monkeypatch):
+    monkeypatch.setattr(progress, "thread_time", count(step=0.001).__next__)
+    desk = Desk(Work("fit"))
+
+    def second_of_work(_):
+        for millisecond in range(1000):
+            progress.report(millisecond / 1000, "Fitting…")
+
+    def seconds_given(number):
+        reply = run(gesture_socket.answer_in_turn(desk, {"kind": "refresh", "number": number}))
+        return json.loads(reply)["unfinished"]["fraction"]
+
+    desk.make = second_of_work
+    assert seconds_given(1) == pytest.approx(0.05, abs=0.002)
+    assert seconds_given(2) < 0.005
