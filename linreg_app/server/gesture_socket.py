@@ -7,8 +7,9 @@ import asyncio
 import json
 import logging
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -22,11 +23,17 @@ SECONDS_TO_NAME_A_DESK = 10
 MOST_AT_ONCE = 2
 # Enough that a few students with large data cannot keep the others waiting for a thread.
 QUICK_WORK = ThreadPoolExecutor(64, "gesture")
+# The queue has a thread, because Streamlit's reruns can make each round of the event loop slow.
+TURNS = ThreadPoolExecutor(1, "turns")
 # An answer that takes longer carries on beside the next ones.
 TURN_SECONDS = 0.01
 # A change made during long work mostly begins more of it, which must not jump the queue.
 BRIEF_SLICE_SECONDS = 0.002
-_turn = asyncio.Lock()
+
+
+class Reply(NamedTuple):
+    message: bytes
+    causes_rerun: bool
 
 
 async def serve(socket: WebSocket) -> None:
@@ -92,29 +99,38 @@ async def _answer(socket: WebSocket, token: str, gesture: Gesture) -> None:
     except Exception as error:
         # Streamlit will meet the same error, and show and log it as it does any other.
         logging.getLogger(__name__).debug("A gesture failed with %s", type(error).__name__)
-    await _send(socket, reply or json.dumps({"handed_back": gesture}).encode())
+    await _send(socket, reply.message if reply else json.dumps({"handed_back": gesture}).encode())
 
 
-async def answer_in_turn(desk: Desk, gesture: Gesture) -> bytes | None:
+async def answer_in_turn(desk: Desk, gesture: Gesture) -> Reply | None:
     """Threads that run together fight for Python's lock, which slows a busy server further."""
-    async with _turn:
-        reply = asyncio.get_running_loop().run_in_executor(QUICK_WORK, _respond, desk, gesture)
-        await asyncio.wait([reply], timeout=TURN_SECONDS)
-    return await reply
+
+    def take_turn() -> Future[Reply | None]:
+        work = QUICK_WORK.submit(_respond, desk, gesture)
+        wait([work], TURN_SECONDS)
+        return work
+
+    loop = asyncio.get_running_loop()
+    reply = await asyncio.wrap_future(await loop.run_in_executor(TURNS, take_turn))
+    if reply and reply.causes_rerun:
+        # Those who wait go first. At a teacher's reveal, the first reruns would slow the rest.
+        await loop.run_in_executor(TURNS, lambda: None)
+    return reply
 
 
-def _respond(desk: Desk, gesture: Gesture) -> bytes | None:
+def _respond(desk: Desk, gesture: Gesture) -> Reply | None:
     if (make := desk.make) is None:
         return None
     desk.take(gesture)
     seconds = BRIEF_SLICE_SECONDS if desk.is_unfinished else FIRST_SLICE_SECONDS
-    return _encoded(desk, desk.answer(make, seconds))
+    return _reply(desk, desk.answer(make, seconds))
 
 
-def _carry_on(desk: Desk, version: int) -> bytes | None:
+def _carry_on(desk: Desk, version: int) -> Reply | None:
     answer = desk.carry_on(make, version) if (make := desk.make) else None
-    return _encoded(desk, answer) if answer else None
+    return _reply(desk, answer) if answer else None
 
 
-def _encoded(desk: Desk, answer: Answer) -> bytes:
-    return answer.encoded(catch_up=answer.outside != desk.drawn_outside)
+def _reply(desk: Desk, answer: Answer) -> Reply:
+    catch_up = answer.outside != desk.drawn_outside
+    return Reply(answer.encoded(catch_up=catch_up), catch_up and not desk.is_held)

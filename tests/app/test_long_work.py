@@ -49,9 +49,9 @@ def test_an_answer_that_is_stuck_gives_up_its_turn():
             asyncio.create_task(gesture_socket.answer_in_turn(desk, gesture))
             for desk in (stuck, quick)
         )
-        assert json.loads(await second)["answers"] == 7 and not first.done()
+        assert json.loads((await second).message)["answers"] == 7 and not first.done()
         freed.set()
-        assert json.loads(await first)["answers"] == 7
+        assert json.loads((await first).message)["answers"] == 7
 
     run(ask_both())
 
@@ -66,8 +66,25 @@ def test_a_change_during_long_work_gets_only_a_brief_slice_out_of_turn(monkeypat
 
     def seconds_given(number):
         reply = run(gesture_socket.answer_in_turn(desk, {"kind": "refresh", "number": number}))
-        return json.loads(reply)["unfinished"]["fraction"]
+        return json.loads(reply.message)["unfinished"]["fraction"]
 
     desk.make = second_of_work
     assert seconds_given(1) == pytest.approx(0.05, abs=0.002)
     assert seconds_given(2) < 0.005
+
+
+def test_at_a_reveal_no_rerun_begins_until_the_whole_class_has_its_answer(monkeypatch):
+    monkeypatch.setattr(gesture_socket, "TURN_SECONDS", 30)
+    desks, made = [Desk(Work("fit")) for _ in range(20)], []
+    for desk in desks:
+        desk.make = lambda settings: (BLANK, made.append(settings))
+
+    async def made_when_answered(desk):
+        reply = await gesture_socket.answer_in_turn(desk, {"kind": "refresh", "number": 1})
+        assert reply.causes_rerun
+        return len(made)
+
+    async def ask_all():
+        return await asyncio.gather(*map(made_when_answered, desks))
+
+    assert run(ask_all()) == [20] * 20
