@@ -22,6 +22,16 @@ ROOT = Path(__file__).resolve().parents[2]
 LAPTOP = {"width": 1280, "height": 720}
 expect.set_options(timeout=30_000)
 _left_ports = set()
+IS_SETTLED = """document.querySelector("h1")
+    && document.querySelector("[data-test-script-state=notRunning]")
+    && !document.querySelector(".stage.busy")
+    && [...document.querySelectorAll("[class*=st-key-stage-]")].every((host) =>
+        host.querySelector(".stage[data-drawn]"))
+    && [...document.querySelectorAll(".figure")].every((plot) => plot._fullLayout)
+    && !document.querySelector(".rings:not([style])")
+    && document.fonts.status === "loaded" """
+DRAWING = """[...document.querySelectorAll(".trace path, .marks path")]
+    .map((path) => path.getAttribute("d") + path.getAttribute("transform")).join()"""
 
 
 @dataclass
@@ -141,16 +151,7 @@ class Student:
         return self.settle()
 
     def settle(self):
-        self.page.wait_for_function(
-            """() => document.querySelector("h1")
-                && document.querySelector("[data-test-script-state=notRunning]")
-                && !document.querySelector(".stage.busy")
-                && [...document.querySelectorAll("[class*=st-key-stage-]")].every((host) =>
-                    host.querySelector(".stage[data-drawn]"))
-                && [...document.querySelectorAll(".figure")].every((plot) => plot._fullLayout)
-                && !document.querySelector(".rings:not([style])")
-                && document.fonts.status === "loaded" """
-        )
+        self.page.wait_for_function(IS_SETTLED)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
         return self
 
@@ -198,7 +199,4 @@ class Student:
     @property
     def drawing(self):
         """All that the charts show now, for telling whether they changed."""
-        return self.page.evaluate(
-            """() => [...document.querySelectorAll(".trace path, .marks path")]
-                .map((path) => path.getAttribute("d") + path.getAttribute("transform")).join()"""
-        )
+        return self.page.evaluate(DRAWING)

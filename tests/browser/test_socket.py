@@ -26,9 +26,11 @@ def block(student):
 def opened(student, link):
     sent = watch(student)
     student.open(link)
-    while not sent["gestures"]:
+    for _ in range(600):
+        if sent["gestures"]:
+            return sent
         student.page.wait_for_timeout(50)
-    return sent
+    pytest.fail("The page never named its desk.")
 
 
 def test_a_gesture_reruns_nothing_and_still_reaches_the_address_and_the_next_page(student):

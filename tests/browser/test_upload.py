@@ -22,7 +22,7 @@ def upload(student, content, name="mine.csv"):
 def choose(student, label, option):
     box = student.page.get_by_role("combobox", name=label).first
     # A list closes when the page scrolls, so the scroll must be over before it opens.
-    box.scroll_into_view_if_needed()
+    box.hover()
     box.evaluate("() => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 100)))")
     box.click()
     student.page.get_by_role("option", name=option, exact=True).click()
