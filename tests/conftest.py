@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,8 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from tests.browser.fixtures import *  # noqa: F403
+
+collect_ignore = [] if sys.platform == "linux" else ["browser/test_firefox.py"]
 
 # The workers fill the cores already, and the linear algebra library's idle threads would spin.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
