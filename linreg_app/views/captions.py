@@ -21,7 +21,7 @@ def caption(problem: Problem, *settings: str) -> str:
     if dataset.shaping and not dataset.shaping.refusal:
         parts.append("with the terms chosen on Your model")
     if n_train + n_val > MOST_POINTS:
-        parts.append(f"charts draw a sample of {MOST_POINTS}")
+        parts.append(f"charts draw a sample of {MOST_POINTS} and the outermost rows")
     return " · ".join(filter(None, [*parts, *settings]))
 
 

@@ -25,7 +25,7 @@ from linreg_app.stage.chart import (
     sample,
     segment,
 )
-from linreg_core import IntVector, Vector
+from linreg_core import IntVector, Matrix, Vector
 
 # Plotly takes longer than a frame to move more points than this, so more are drawn as marks.
 MOST_MOVING_POINTS = 300
@@ -34,8 +34,21 @@ MOST_MOVING_POINTS = 300
 def drawn_rows(problem: Problem) -> tuple[IntVector, IntVector]:
     """The training and validation rows to draw, in the proportion in which they occur."""
     n_train, n_val = len(problem.split.y_train), len(problem.split.y_val)
-    share = min(1, MOST_POINTS / (n_train + n_val))
-    return sample(n_train, round(n_train * share)), sample(n_val, round(n_val * share))
+    if n_train + n_val <= MOST_POINTS:
+        return np.arange(n_train), np.arange(n_val)
+    return _thinned(problem, MOST_POINTS / (n_train + n_val))
+
+
+@cached.cached
+def _thinned(problem: Problem, share: float) -> tuple[IntVector, IntVector]:
+    """The outermost rows set the axes, so without them an outlier would leave only empty space."""
+
+    def drawn(X: Matrix, y: Vector) -> IntVector:
+        ends = [end(each) for each in (X[:, 0], y) if len(y) for end in (np.argmin, np.argmax)]
+        return np.union1d(sample(len(y), round(len(y) * share)), np.array(ends, int))
+
+    split = problem.split
+    return drawn(split.X_train, split.y_train), drawn(split.X_val, split.y_val)
 
 
 def row_traces(train: tuple[Vector, Vector], validation: tuple[Vector, Vector]) -> list[Trace]:

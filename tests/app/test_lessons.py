@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from linreg_app.datasets.problem import Holdout, pose
-from tests.app.harness import charts, open_link, table, trace
+from tests.app.harness import charts, open_link, table, trace, unpacked
 
 
 def test_validation_rows_do_not_shape_the_encoding():
@@ -53,6 +53,15 @@ def test_large_data_is_fitted_whole_and_drawn_as_a_sample():
     stage = open_link("fit?exact=1", table(y, x=x))
     assert stage.model.weights[::-1] == pytest.approx(np.polyfit(x, y, 1))
     assert "sample of 800" in stage.caption
+
+
+@pytest.mark.parametrize("link", ["fit", "variance", "variance?view=samples"])
+@pytest.mark.parametrize("axis", [0, 1])
+def test_an_outlier_that_stretches_an_axis_is_drawn(link, axis):
+    x, y = points = np.random.default_rng(0).normal(size=(2, 20_000))
+    points[axis, ::2000] = 1e5
+    chart = charts(open_link(link, table(y, x=x)))[0]
+    assert unpacked(chart.traces[0]["xy"[axis]]).max() == 1e5
 
 
 def test_typed_values_may_have_a_comma_unless_it_is_ambiguous():
