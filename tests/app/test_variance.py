@@ -346,3 +346,15 @@ def test_each_verdict_is_true_of_its_chart(seed):
         "The errors stay apart": high > 1.1 * low,
         "The errors have met": high <= 1.1 * low + 0.01 * charts(stage)[1].y.high,
     }[stage.verdict.text.replace(",", ":").partition(":")[0]]
+
+
+@pytest.mark.parametrize("row", range(6))
+@pytest.mark.parametrize("learned", [7, 15, 100])
+def test_one_outlier_does_not_make_distant_errors_meet(row, learned):
+    x, noise = np.random.default_rng(0).normal(size=(2, 20_000))
+    y = x + noise
+    y[row] = 1e4
+    stage = open_link(f"variance?view=rows&degree=9&learned={learned}", table(y, x=x))
+    (sizes, train), (_, errors) = (trace(charts(stage)[1], name) for name in ("Train", "Valid"))
+    at = list(sizes).index(learned)
+    assert errors[at] > 2 * train[at] and "have met" not in stage.verdict.text

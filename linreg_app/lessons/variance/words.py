@@ -1,7 +1,7 @@
 """What Bias and variance says.
 
 One error is *clearly* above another if it is higher by a tenth, and by a hundredth of the line's
-training error besides, so that the chart shows the gap.
+error besides (the lower of training and validation), so that rounding makes no gap.
 
 - About right (good): validation error is not clearly above its lowest.
 - Overfitting (bad): it is, and the lowest is at a lower degree.
@@ -48,9 +48,9 @@ def is_clearly_above(error: float, other: float, line_error: float) -> bool:
 
 
 def status(errors: Errors, degree: int) -> str:
-    is_worse_than = partial(
-        is_clearly_above, errors.validation[degree - 1], line_error=errors.train[0]
-    )
+    # The lower of the two, because one outlier in the other set would make every gap look small.
+    line_error = min(errors.train[0], errors.validation[0])
+    is_worse_than = partial(is_clearly_above, errors.validation[degree - 1], line_error=line_error)
     if not is_worse_than(errors.validation.min()):
         return "right"
     if degree > errors.best:
@@ -151,10 +151,8 @@ def order_notes(study: Study, scheme: Scheme) -> list[str]:
 
 def more_rows(curve: Learning, degree: int, at: int) -> Verdict:
     train, validation = curve.train[at, degree - 1], curve.validation[at, degree - 1]
-    last, above = (
-        curve.validation[-1, degree - 1],
-        partial(is_clearly_above, line_error=curve.train[-1, 0]),
-    )
+    last = curve.validation[-1, degree - 1]
+    above = partial(is_clearly_above, line_error=min(curve.train[-1, 0], curve.validation[-1, 0]))
     more = (
         f"Each error is the median over up to {N_PICKS} random picks of that many training rows, "
         "and the fit that is drawn is one of them. More rows lower variance, and leave bias."
