@@ -118,3 +118,10 @@ def test_a_start_dragged_to_the_edge_leaves_the_ground_where_it_is(data, corner)
     assert (after.x, after.y) == (before.x, before.y)
     at = after.x.fraction(after.handles.x)[0], after.y.fraction(after.handles.y)[0]
     assert at == pytest.approx(corner, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("link", "is_off"), [("", False), ("start=0.816_-0.354", True), ("rate=0.04", True)]
+)
+def test_the_surface_says_when_the_run_has_left_it(link, is_off):
+    assert ("off the chart" in open_link(f"descent?{link}").panels[1].hint) == is_off

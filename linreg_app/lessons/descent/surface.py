@@ -51,6 +51,8 @@ def chart(race: Race) -> Chart:
         traces.append(legend_only(points("Some later steps", [], [], racing[-1].colour)))
     marks = [mark for each in zip(racing, paths, strict=True) for mark in _steps(*each, race)]
     hint = "" if is_zoomed else "drag the start"
+    if not _is_in_view(path[-1], x, y):
+        hint = "the run ends off the chart"
     if (frame := race.paused_frame) is not None:
         marks += _arrow(path, frame, -run.gradient(frame)[pair], x, y)
         hint = "the arrow is −gradient"
@@ -111,6 +113,10 @@ def _inside(axis: Axis, value: float) -> float:
     return min(max(value, axis.value(0.005)), axis.value(0.995))
 
 
+def _is_in_view(point: Vector, x: Axis, y: Axis) -> bool:
+    return bool(x.low <= point[0] <= x.high and y.low <= point[1] <= y.high)
+
+
 def _close_up(axis: Axis, path: Vector, goal: float) -> Axis:
     """The bottom, and the path from a quarter of the way on."""
     least = 1e-4 * (axis.high - axis.low)
@@ -133,7 +139,7 @@ def _steps(runner: Runner, path: Matrix, race: Race) -> list[Mark]:
 def _arrow(path: Matrix, frame: int, downhill: Vector, x: Axis, y: Axis) -> list[Mark]:
     """It is there in one frame alone, and only if its tail is in view."""
     tail, length = path[frame], np.hypot(*(downhill / [x.high - x.low, y.high - y.low]))
-    if not (length and x.low <= tail[0] <= x.high and y.low <= tail[1] <= y.high):
+    if not (length and _is_in_view(tail, x, y)):
         return []
     ends = tail[:, None] + np.outer(downhill / length, [0, ARROW_LENGTH])
     lit = np.repeat(np.arange(len(path))[:, None] == frame, 2, axis=1)
