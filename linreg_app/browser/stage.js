@@ -22,8 +22,6 @@ class StageView {
     const root = (this.root = element("div", "stage", parent));
     this.outbox = new Outbox((busy) => root.classList.toggle("busy", busy), () => this.draw(this.message));
     element("div", "working", root, { role: "progressbar", "aria-label": "Working" });
-    this.progress = element("label", "progress", root, { hidden: "" });
-    this.progress.append(element("span"), element("progress"));
     this.extras = { top: element("div", "extras top", root) };
     this.question = element("p", "question", root);
     const lead = element("div", "lead", root);
@@ -34,6 +32,8 @@ class StageView {
     this.caption = element("p", "caption", details);
     const explain = Object.assign(element("button", "", lead), { textContent: "Explanation ↓" });
     explain.onclick = () => document.querySelector(".st-key-lesson")?.scrollIntoView({ behavior: "smooth" });
+    this.progress = element("label", "progress", lead, { hidden: "" });
+    this.progress.append(element("span"), element("progress"));
     this.notes = element("p", "notes", root);
     const controls = element("div", "controls", root);
     this.sliders = element("div", "sliders", controls);

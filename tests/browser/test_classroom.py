@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from linreg_app.stage.chart import GREEN
 from tests.browser.driver import free_port, serve
 from tests.browser.test_gestures import PHONE
+from tests.browser.test_socket import DEAREST
 
 
 def bar(person):
@@ -86,6 +87,14 @@ def test_a_class_draws_its_lines_and_answers_a_question(new_student):
     teacher.press("QR code").press("End the class")
     expect(bar(students[0])).to_contain_text("No class has this code")
     assert "class" not in students[0].press("Close").query
+
+
+def test_the_progress_of_long_work_leaves_the_classs_buttons_free(student):
+    start_class(student.open("lasso"))
+    student.page.goto(f"{student.url}/{DEAREST}&seed=51&class={student.query['class']}")
+    expect(progress := student.page.locator(".stage .progress")).to_be_in_viewport(ratio=1)
+    buttons = student.page.locator(".classroom").bounding_box()
+    assert progress.bounding_box()["y"] >= buttons["y"] + buttons["height"]
 
 
 def test_the_teachers_own_address_only_makes_a_student(new_student):
