@@ -7,6 +7,8 @@ import numpy as np
 
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
+from linreg_app.datasets.shaping import shaping_of
+from linreg_app.datasets.transforms import TRANSFORMS
 from linreg_app.methods.method import Method, Model, Peer, Sheet
 from linreg_app.methods.steps import Step, Tool, array, lines
 from linreg_core import Inference, Matrix, Vector, infer
@@ -107,6 +109,9 @@ class WithErrors(Method):
         ]
         if new_row := self.new_row():
             code = lines(array("new_row", new_row), PREDICTION)
+            if transform := TRANSFORMS.get(shaping_of(model.problem.dataset).formula.transform):
+                scale = f"These are of the {transform.label} of the target, not in its own units."
+                code = lines(code, f'print("{scale}")')
             steps.append(Step("The row from the Predict tab, with a value for each weight.", code))
         return steps
 

@@ -184,6 +184,7 @@ def test_script_prints_the_errors_checks_and_prediction_of_the_page(link, name, 
     for label, ends in (("the mean", found.of_mean), ("a new row", found.of_new_row)):
         expected = pytest.approx(ends[:, 0], 1e-5, nan_ok=True)
         assert numbers(after(f"95% interval of {label}")) == expected
+    assert ("not in its own units" in printed) == ("transform=" in link)
 
 
 def test_script_copes_with_a_target_and_a_feature_that_do_not_vary(tmp_path):
