@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -49,9 +49,16 @@ def source_of(grid: CellGrid, column: int, name: str, kept: Mask) -> RawColumn:
 
 
 def read_columns(
-    sources: list[RawColumn], separator: str, overrides: Overrides, preamble: str = ""
+    sources: list[RawColumn],
+    separator: str,
+    overrides: Overrides,
+    preamble: str = "",
+    odd_lines: Sequence[int] = (),
 ) -> tuple[list[Reading], list[Decision]]:
-    """`preamble` is the text above the data, which may say what stands for a missing value."""
+    """`preamble` is the text above the data, which may say what stands for a missing value.
+
+    `odd_lines` are those that the user chose to keep, such as a total with its label.
+    """
     marks = [decimal_mark(source.cells, source.kinds) for source in sources]
     # Columns that cannot settle their own decimal mark follow the others, if those agree.
     settled = set(marks) & {".", ","}
@@ -61,7 +68,8 @@ def read_columns(
     columns: dict[ColumnNote, dict[str, str]] = defaultdict(dict)
     for source, own_mark in zip(sources, marks, strict=True):
         mark, is_guess = shared if own_mark == "?" else (own_mark, False)
-        reading = _read_column(replace(source, mark=mark, mark_is_guess=is_guess), overrides)
+        marked = replace(source, mark=mark, mark_is_guess=is_guess)
+        reading = _read_column(marked, overrides, odd_lines)
         readings.append(_without_codes(reading, overrides.codes_missing.get(source.name), preamble))
         for note in readings[-1].notes:
             if source.name in getattr(overrides, note.option):  # The user has settled it.
@@ -101,10 +109,12 @@ def _way_to_read(
     return as_text if mostly_words else as_numbers
 
 
-def _read_column(source: RawColumn, overrides: Overrides) -> Reading:
+def _read_column(source: RawColumn, overrides: Overrides, odd_lines: Sequence[int]) -> Reading:
     written, chosen = source.kinds >= Kind.TEXT, overrides.types.get(source.name)
     values = source.only(written)
-    if (read := _way_to_read(values, chosen)) is as_text:
+    # Words are to be expected on an odd line, so they cast no doubt on the column's type.
+    telling = (values.kinds != Kind.TEXT) | ~np.isin(values.lines, odd_lines)
+    if (read := _way_to_read(values.only(telling) if telling.any() else values, chosen)) is as_text:
         return as_text(source, overrides)
     reading = read(values, overrides)
     failed = pd.isna(reading.values)
@@ -114,7 +124,8 @@ def _read_column(source: RawColumn, overrides: Overrides) -> Reading:
     example = quoted(values.cells[int(failed.argmax())].as_py())
     # In "1 Yes" and "2 No", the words are not units.
     are_answers = bool(reading.unit) and len(values.cells.filter(~failed).unique()) == 1
-    if not chosen and (are_answers or not _fits(values.cells, failed)):
+    cells, misfits = values.cells.filter(telling), failed[telling]
+    if not chosen and (are_answers or not _fits(cells, misfits)):
         text = as_text(source, overrides)
         sentence = f"Read {{}} as text, since too many cells are not {reading.type}s of one kind."
         doubt = bool(failed.mean() < 0.5) and not are_answers
@@ -123,7 +134,8 @@ def _read_column(source: RawColumn, overrides: Overrides) -> Reading:
             ColumnNote(sentence, "types", "text", detail, doubt, instead=(reading.type,))
         )
         return text
-    doubt = bool(matches(values.cells.filter(failed), r"(?s).*\d.*").any() or failed.mean() > 0.1)
+    has_digits = matches(cells.filter(misfits), r"(?s).*\d.*").any()
+    doubt = bool(has_digits or 10 * misfits.sum() > len(misfits))
     detail = f" ({on_lines(values.lines[failed])}, for example {example})"
     sentence = f"Read cells that are not {reading.type}s as missing in {{}}."
     reading.notes.append(

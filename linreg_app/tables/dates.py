@@ -162,7 +162,8 @@ def are_seasons(cells: pa.Array) -> bool:
 
 
 def first_years(seasons: pa.Array) -> Vector:
-    return _to_float(pc.utf8_slice_codeunits(seasons, 0, 4))
+    years = pc.utf8_slice_codeunits(seasons, 0, 4)
+    return _to_float(pc.if_else(matches(years, r"\d{4}"), years, None))
 
 
 def _outline(spelling: str) -> str:

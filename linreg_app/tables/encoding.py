@@ -52,8 +52,10 @@ def decode(content: bytes, chosen: str | None) -> tuple[bytes, str]:
     return text.removeprefix(codecs.BOM_UTF8).rstrip(b"\0\x1a"), encoding
 
 
-def about_encoding(content: bytes, encoding: str, first_line: int) -> Decision:
+def about_encoding(content: bytes, encoding: str, is_chosen: bool, first_line: int) -> Decision:
     """No detector tells code pages apart from a few words, but whoever knows the language can."""
+    if encoding in CODE_PAGES and content.isascii() and not is_chosen:
+        encoding = "utf-8"  # ASCII reads the same in all of them, so it points to no language.
     text = f"Read the text as {ENCODINGS.get(encoding, encoding)}."
     if encoding not in CODE_PAGES or content.isascii():
         return Decision(text, "encoding", encoding, readings=ENCODINGS)

@@ -2,17 +2,20 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from linreg_app.notation import counted, listed
-from linreg_app.tables.cells import Kind, matches
+from linreg_app.tables.cells import Kind, as_mask, matches
 from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.header import Header
-from linreg_app.tables.layout import Shape, footnotes
+from linreg_app.tables.layout import RESULT, Shape, footnotes
+from linreg_app.tables.limits import SPARE_LINES
+from linreg_app.tables.summaries import SUMMARY
 from linreg_app.tables.table import Decision, Mask, Overrides
 from linreg_app.tables.wording import on_lines, quoted
 
 ANOTHER_TABLE = "The skipped lines may hold more data, or another table."
-RESULT = r"(?i:.*[:=]|slope|gradient|intercept|correlation|r\^?[2²]|r.squared)"
+BESIDE_RESULTS = rf"{SUMMARY}|(?i:[nrp]|df|se|p.value)|"  # Alone, these could name a row.
 UNPROVEN = "looks like a total or other summary, but was kept, since nothing proves it."
 
 
@@ -32,7 +35,10 @@ def about_start(grid: CellGrid, shape: Shape, header: Header, kept: Mask, unsure
     return _about_line(grid, text, "first_line", line, "Start", others)
 
 
-def about_end(grid: CellGrid, shape: Shape, last: int, kept: Mask, unsure: Mask) -> Decision:
+def about_end(
+    grid: CellGrid, shape: Shape, last: int, kept: Mask, unsure: Mask, is_odd: Mask
+) -> Decision:
+    """Whether to keep the rows that `is_odd` marks is a question of its own."""
     line, below = int(grid.lines[last]), slice(last + 1, None)
     text, others = f"The data end on line {line:,}.", {}
     if n_below := int(np.count_nonzero(shape.n_filled[below])):
@@ -40,7 +46,7 @@ def about_end(grid: CellGrid, shape: Shape, last: int, kept: Mask, unsure: Mask)
         is_full = (shape.n_filled > 1) & (2 * shape.n_filled > shape.n_filled[shape.anchor])
         if (alike := (shape.typical | (is_full & ~footnotes(grid, shape)))[below]).any():
             others[last + 1 + int(np.flatnonzero(alike)[-1])] = ANOTHER_TABLE
-    if (row := _before_results(grid, shape, kept)) is not None:
+    if (kept & ~is_odd).any() and (row := _before_results(grid, shape, kept & ~is_odd)) is not None:
         others[row] = (
             f"What follows line {grid.lines[row]:,} could be notes or results, but was kept."
         )
@@ -49,18 +55,35 @@ def about_end(grid: CellGrid, shape: Shape, last: int, kept: Mask, unsure: Mask)
     return _about_line(grid, text, "last_line", line, "End", others)
 
 
-def _before_results(grid: CellGrid, shape: Shape, kept: Mask) -> int | None:
-    """The last row of a wider table, if a line such as "slope, 1.5" may not belong to it."""
-    is_full = kept & ((shape.n_filled > 2) | (grid.kinds[:, shape.leftmost] != Kind.TEXT))
-    if 2 * np.count_nonzero(is_full) <= np.count_nonzero(kept):
+def _before_results(grid: CellGrid, shape: Shape, rows: Mask) -> int | None:
+    """The last row of data, if lines such as "slope, 1.5" that follow it may not be data."""
+    is_full = rows & ((shape.n_filled > 2) | (grid.kinds[:, shape.leftmost] != Kind.TEXT))
+    is_result = _labelled_as_results(grid, shape, rows)
+    tail = np.zeros_like(rows)
+    if 2 * np.count_nonzero(is_full) > np.count_nonzero(rows):
+        # In a wider table, a label with one number stands out by its shape.
+        tail[np.flatnonzero(is_full & ~is_result).max(initial=rows.argmax()) + 1 :] = True
+    is_apart = np.logical_or.accumulate(tail & (shape.n_filled < 2)) | is_result
+    is_apart[tail] |= matches(grid.columns[shape.leftmost].filter(tail), RESULT)
+    if not (grid.kinds[is_apart & rows] >= Kind.NUMBER).any():
         return None
-    last = np.flatnonzero(is_full)[-1]
-    tail = np.arange(last + 1, np.flatnonzero(kept)[-1] + 1)
-    is_apart = np.logical_or.accumulate(shape.n_filled[tail] < 2)
-    is_apart |= matches(grid.columns[shape.leftmost].take(tail), RESULT)
-    if not (is_apart & kept[tail] & (grid.kinds[tail] >= Kind.NUMBER).any(axis=1)).any():
-        return None
-    return int(np.flatnonzero(kept[: tail[is_apart.argmax()]])[-1])
+    return int(np.flatnonzero(rows[: is_apart.argmax()])[-1])
+
+
+def _labelled_as_results(grid: CellGrid, shape: Shape, rows: Mask) -> Mask:
+    """The rows from a label such as "slope" to the end, if none of them looks like data."""
+    found, last = np.zeros_like(rows), np.flatnonzero(rows)[-SPARE_LINES:]
+    for column in np.flatnonzero(shape.kinds == Kind.TEXT)[:1]:
+        labels = grid.columns[column].take(last)
+        is_result = matches(labels, RESULT)
+        may_follow = matches(labels, BESIDE_RESULTS) | (shape.n_values[last] == 0)
+        may_follow |= shape.n_values[last] < np.median(shape.n_values[last])
+        at_foot = np.logical_and.accumulate((is_result | may_follow)[::-1])[::-1]
+        # "slope" is a category if the data have it too, and "R2" is a name if they have "R1".
+        stems = pc.replace_substring_regex(labels, r"\d+|.*([:=])$", r"\1")
+        is_result &= at_foot & ~as_mask(pc.is_in(stems, stems.filter(~at_foot)))
+        found[last] = np.logical_or.accumulate(is_result) & ~at_foot[0]
+    return found
 
 
 def _about_line(
@@ -76,22 +99,23 @@ def about_names(
     grid: CellGrid, header: Header, names: dict[int, str], frame: pd.DataFrame, chosen: Overrides
 ) -> list[Decision]:
     n_rows = len(header.rows)
+    # A header that may be a title has a question of its own, which offers every reading.
+    is_unsure = (header.doubt or not n_rows) and not header.tops and chosen.header_line is None
     if not n_rows:
         text = "Found no header, so the columns are numbered."
         readings = {1: "The first row holds names"}
     else:
         what = "names and units" if any(header.units) else "names"
         text = f"Took the {what} of the columns from {on_lines(grid.lines[header.rows])}."
-        if made_up := [quoted(name) for at, name in names.items() if name != header.names[at]]:
-            text += f" Where a name was empty or repeated, used {listed(made_up)}."
         readings = {n: f"{counted(n, 'row')} of names" for n in range(1, n_rows + 2)}
-        if header.doubt and chosen.header_line is None:
+        if is_unsure:
             text += " They could also be a row of data."
             readings = {n_rows: readings[n_rows]}
+        if made_up := [quoted(name) for at, name in names.items() if name != header.names[at]]:
+            text += f" Where a name was empty or repeated, used {listed(made_up)}."
     if is_sideways := _lies_sideways(frame, header):
         text += " If each row here is a variable, transpose the table: each needs a column."
-    is_unsure = header.doubt if n_rows else not header.tops  # Which has a question of its own.
-    doubt = (is_unsure and chosen.header_line is None) or is_sideways
+    doubt = is_unsure or is_sideways
     decisions = [Decision(text, "header_rows", n_rows, (), doubt, {0: "No header", **readings})]
     if header.tops and chosen.header_rows is None:
         decisions.append(_about_title(grid, [min(header.rows, default=None), *header.tops]))
@@ -113,7 +137,8 @@ def _about_title(grid: CellGrid, tops: list[int | None]) -> Decision:
         text = f"The file seems to have no header, but line {rival:,} could hold the names."
     else:
         rest = f"the names on line {rival:,}" if rival else "no names for the columns"
-        text = f"Line {found:,} could be a title or a setting, with {rest}."
+        as_read = "was read as names, but " if line == found else ""
+        text = f"Line {found:,} {as_read}could be a title or a setting, with {rest}."
     readings = {n: f"Names on line {n:,}" if n else "No header" for n in (line, found, rival, 0)}
     return Decision(text, "header_line", line, (), True, readings)
 

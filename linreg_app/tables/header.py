@@ -80,11 +80,7 @@ def find_header(grid: CellGrid, shape: Shape, start: int | None, chosen: Overrid
     earlier = _under_earlier_names(grid, shape, first) if is_open else None
     # Two cells of which one is a date may be a setting, such as "Exported, 2024-01-31".
     is_pair = (shape.n_filled[rows] == 2) & ((grid.kinds[rows] == Kind.DATE).sum(axis=1) == 1)
-    doubts = [
-        doubt,
-        is_pair.any() and not tops,
-        *(holds_data(grid, shape, row) for row in rows[-1:]),
-    ]
+    doubts = [doubt, is_pair.any(), *(holds_data(grid, shape, row) for row in rows[-1:])]
     return Header(rows, start or first, names, units, row_names, any(doubts), earlier, tops)
 
 

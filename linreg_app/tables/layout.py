@@ -11,6 +11,12 @@ from linreg_app.tables.table import Indices, Mask
 
 NOTE = r"(?is:(data )?(source|note|footnote|quelle|fuente)s?( ?:.*)?|©.*)"
 PROSE = r"(?s:[*†‡#(\[¹²³].*[\pL].*|```|.*: .*|.{60,})"  # No name of a row looks like this.
+OF_A_FIT = (
+    r"(?i:((adj\.?|adjusted|best.fit|fitted|pearson('?s)?) )?"
+    r"(slope|gradient|([xy].)?intercept|correl(ation)?( coefficient)?|rsq|r?mse|"
+    r"(r|chi) ?(\^|\*\*)?[2²]|(r|chi).?squared?)( ?\(.*\)|,? [abcmr])?)"
+)
+RESULT = rf".*[:=]|{OF_A_FIT}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +52,7 @@ def find_shape(grid: CellGrid, start: int | None) -> Shape:
         )
     is_setting = matches(grid.columns[0].take(valued + offset), ".*[:=]")
     run = _best_run(head, valued, is_setting, first=start is not None)
-    kinds = _column_kinds(head, valued, run)
+    kinds = _column_kinds(head, valued, run, _fit_below(grid, offset, run))
 
     in_values, expected = grid.kinds[:, kinds >= Kind.NUMBER], kinds[kinds >= Kind.NUMBER]
     # A unit or a date may be written on some cells only, so a bare number always counts.
@@ -79,7 +85,17 @@ def _best_run(kinds: Kinds, valued: Indices, is_setting: Mask, first: bool) -> I
     return valued.compress(runs == (0 if first else sizes.argmax()))
 
 
-def _column_kinds(head: Kinds, valued: Indices, run: Indices) -> Kinds:
+def _fit_below(grid: CellGrid, offset: int, run: Indices) -> Mask:
+    """From `offset` on: the rows from a label such as "slope" under the first column's values."""
+    head = grid.kinds[offset : offset + SPARE_LINES]
+    column = int(head[run].any(axis=0).argmax())
+    has_value = head[:, column] >= Kind.NUMBER
+    is_below = ~np.logical_or.accumulate(has_value[::-1])[::-1] & has_value[run].any()
+    labels = grid.columns[column][offset : offset + SPARE_LINES]
+    return np.logical_or.accumulate(is_below & matches(labels, OF_A_FIT))
+
+
+def _column_kinds(head: Kinds, valued: Indices, run: Indices, is_fit: Mask) -> Kinds:
     """Those of the run, except that a column which often holds words is no guide to the shape."""
     kinds = _commonest_kinds(head[run])
     kinds = np.where(kinds == Kind.EMPTY, _commonest_kinds(head[valued[valued >= run[0]]]), kinds)
@@ -90,7 +106,7 @@ def _column_kinds(head: Kinds, valued: Indices, run: Indices) -> Kinds:
     joins = (head[:, kinds >= Kind.NUMBER] >= Kind.NUMBER).any(axis=1)
     joins &= 2 * n_filled > np.median(n_filled[run])
     stretches = np.cumsum(~joins & (n_filled > 0))
-    around = head[joins & (stretches == stretches[run[-1]])]
+    around = head[joins & (stretches == stretches[run[-1]]) & ~is_fit]
     is_mixed = (around == Kind.TEXT).sum(axis=0) > max(3, len(around) / 10)
     if (kinds[~is_mixed] >= Kind.NUMBER).any():
         kinds[is_mixed] = Kind.TEXT

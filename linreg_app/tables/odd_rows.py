@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from linreg_app.tables.cells import Kind, Kinds, as_mask, matches
 from linreg_app.tables.grid import CellGrid
 from linreg_app.tables.header import Header
-from linreg_app.tables.layout import Shape
+from linreg_app.tables.layout import RESULT, Shape
 from linreg_app.tables.signs import NO_RESULT
 from linreg_app.tables.summaries import SUMMARY
 from linreg_app.tables.table import Mask
@@ -30,13 +30,8 @@ def odd_by_shape(grid: CellGrid, shape: Shape, header: Header, inside: Mask) -> 
     labels, holds_values = grid.columns[shape.leftmost], shape.kinds[shape.leftmost] >= Kind.NUMBER
     worded = grid.kinds[:, shape.leftmost] == Kind.TEXT
     comment = worded & as_mask(pc.starts_with(labels, "#" if holds_values else "# "))
-    # At the foot, a word where the first number should be labels a result, such as a slope.
     is_note = worded & holds_values
-    at_foot = np.logical_and.accumulate((worded | ~inside)[::-1])[::-1]
-    is_result = at_foot[is_note] & ~matches(
-        labels.filter(is_note), rf"{SUMMARY}|{NO_RESULT}|.*\d.*"
-    )
-    is_note[is_note] = is_result | (shape.n_values[is_note] == 0)
+    is_note &= _results_at_foot(grid, shape, is_note, inside) | (shape.n_values == 0)
     numbering = np.zeros_like(inside)
     numbering[header.first] = bool(header.rows) and _numbers_the_columns(grid, shape, header.first)
 
@@ -58,6 +53,18 @@ def odd_by_shape(grid: CellGrid, shape: Shape, header: Header, inside: Mask) -> 
         "more cells than there are columns": long,
         "fewer cells than there are columns": short,
     }
+
+
+def _results_at_foot(grid: CellGrid, shape: Shape, worded: Mask, inside: Mask) -> Mask:
+    """The last rows, if a word such as "slope" stands where their first number should be."""
+    foot = np.flatnonzero(np.logical_and.accumulate((worded | ~inside)[::-1])[::-1] & inside)
+    labels = grid.columns[shape.leftmost].take(foot)
+    could_be = ~matches(labels, f"{SUMMARY}|{NO_RESULT}")
+    # A label with a digit may be a mistyped number, unless the results have already begun.
+    begins = matches(labels, rf"{RESULT}|\D*") | (shape.n_filled[foot - 1] == 0)
+    results = np.zeros_like(inside)
+    results[foot] = could_be & np.logical_or.accumulate(could_be & begins)
+    return results
 
 
 def _numbers_the_columns(grid: CellGrid, shape: Shape, row: int) -> bool:

@@ -52,7 +52,7 @@ def read_table(content: bytes, file_name: str, **overrides: Any) -> Table:
         table = _find_table(grid, chosen)
     if kind == "text":
         first = int(table.lines[0])
-        decisions.insert(0, about_encoding(content, encoding, first))
+        decisions.insert(0, about_encoding(content, encoding, bool(chosen.encoding), first))
     decisions = [*about_archive, *decisions, *table.decisions]
     return replace(table, decisions=tuple(_settled(d, chosen) for d in decisions), sheets=sheets)
 
@@ -85,6 +85,7 @@ def _find_table(grid: CellGrid, chosen: Overrides) -> Table:
         sound &= ~rows
     summaries = find_summaries(grid, shape, sound)
     odd |= {PROVEN: summaries.proven, LIKELY: summaries.likely}
+    is_odd = np.logical_or.reduce([*odd.values()])
     skipped = {} if chosen.keep_odd_rows else dict(odd)
     kept = inside & ~np.any([*skipped.values()], axis=0)
     hidden = kept & np.isin(grid.lines, grid.hidden)
@@ -100,7 +101,8 @@ def _find_table(grid: CellGrid, chosen: Overrides) -> Table:
     preamble = " ".join(
         cell for cells in grid.columns[:5] for cell in cells[: header.first].tolist()
     )
-    readings, about_columns = read_columns(sources, grid.separator, chosen, preamble)
+    odd_lines = grid.lines[kept & is_odd].tolist()
+    readings, about_columns = read_columns(sources, grid.separator, chosen, preamble, odd_lines)
     values, columns = {}, {}
     for (at, name), reading in zip(names.items(), readings, strict=True):
         values[name] = reading.values
@@ -109,26 +111,36 @@ def _find_table(grid: CellGrid, chosen: Overrides) -> Table:
     frame = pd.DataFrame(values, copy=False)
 
     unsure = summaries.possible & bool((kept & ~summaries.possible).any())
+    of_values = [at for at, name in names.items() if columns[name].type != "text"]
+    has_words = bool((grid.kinds[is_odd][:, of_values] == Kind.TEXT).any())
     decisions = [
         about_start(grid, shape, header, kept, unsure),
-        about_end(grid, shape, last, kept, unsure),
+        about_end(grid, shape, last, kept, unsure, is_odd),
         # Line 0 is no line of the file: its format keeps the names apart from the rows.
         *(about_names(grid, header, names, frame, chosen) if grid.lines[0] else []),
-        *_about_odd_rows(grid, odd, bool(chosen.keep_odd_rows)),
+        *_about_odd_rows(grid, odd, bool(chosen.keep_odd_rows), has_words),
         *_about_hidden_rows(grid, hidden, HIDDEN not in skipped),
     ]
     skipped_lines = {reason: grid.lines[rows] for reason, rows in skipped.items() if rows.any()}
     return Table(frame, columns, grid.lines[kept], skipped_lines, (*decisions, *about_columns))
 
 
-def _about_odd_rows(grid: CellGrid, odd: dict[str, Mask], kept: bool) -> list[Decision]:
-    """To skip a row that holds a number is a doubt, unless the file proves it right."""
+def _about_odd_rows(
+    grid: CellGrid, odd: dict[str, Mask], kept: bool, has_words: bool
+) -> list[Decision]:
+    """To skip a row that holds a number is a doubt, unless the file proves it right.
+
+    `has_words` says that these rows have words in a column of numbers or dates.
+    """
     parts = [f"{on_lines(grid.lines[rows])} ({why})" for why, rows in odd.items() if rows.any()]
     text = f"{'Kept' if kept else 'Skipped'} {'; '.join(parts)}."
     doubt = any(
         (grid.kinds[rows] == Kind.NUMBER).any() for why, rows in odd.items() if why != PROVEN
     )
-    readings = {False: "Skip these lines", True: "Keep these lines"}
+    keep = "Keep these lines, with gaps for the words" if has_words else "Keep these lines"
+    if has_words and kept:
+        text += " The words are gaps, so a fit that uses their column leaves those rows out."
+    readings = {False: "Skip these lines", True: keep}
     return [Decision(text, "keep_odd_rows", kept, (), doubt, readings)] if parts else []
 
 

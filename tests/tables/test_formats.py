@@ -125,6 +125,12 @@ def test_a_code_page_is_a_doubt_that_shows_the_header_in_each(encoding, names):
     assert (list(table.frame), table.doubts) == (names, [])
 
 
+@pytest.mark.parametrize(("chosen", "name"), [(None, "UTF-8"), ("cp1252", "Western European")])
+def test_plain_ascii_is_said_to_be_in_a_code_page_only_if_that_was_chosen(chosen, name):
+    content = b"kids,spend\n0,10\n1,14\n2,19\n3,22\n4,28\nmore,35\n"
+    assert read_table(content, "a", encoding=chosen).notes[0] == f"Read the text as {name}."
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("name", ["y", "вес", "体重"])
 def test_unicode_is_read_without_a_doubt(encoding, name):

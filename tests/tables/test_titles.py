@@ -81,6 +81,87 @@ def test_a_lone_number_under_labelled_rows_may_be_a_result(foot):
     assert read(text, **doubt.changed({}, *doubt.others)).frame["x"].tolist() == [250, 270, 300]
 
 
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "slope,1.53,0.04",
+        " / Slope (m),1.53,0.04 / y-intercept,0.2,0.1 / R²,0.99,",
+        "slope,1.53,0.04 / r,0.99,0.01 / points,3",
+        "slope,1.53,0.04 / slope,1.61,0.05",
+        "Adj. R^2,0.98,0.97",
+        "Checked:,12,14",
+    ],
+)
+def test_a_row_labelled_as_a_result_is_kept_as_a_doubt_however_full(foot):
+    text = f"name,x,y / {PAIRS} / {foot}"
+    table = read(text)
+    doubt = only_doubt(table)
+    assert len(table.frame) == 3 + len([*filter(None, foot.split(" / "))])
+    ended = read(text, **doubt.changed({}, *doubt.others))
+    assert (ended.frame["x"].tolist(), ended.doubts) == ([250, 270, 300], [])
+
+
+def test_a_result_under_labels_with_one_number_each_is_a_doubt():
+    assert [*only_doubt(read("name,y / Al,2 / Bo,5 / Cy,4 / slope,1.5")).others] == [4]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    ["flat,slope,ridge,slope", "L1,L2,R1,R2", "Ridge,Slope,Bog,Fen", "A:,B:,C:,D:", "k,l,m,n"],
+)
+def test_a_label_like_those_of_the_data_is_no_result(labels):
+    rows = [f"{label},{at},{at * at + 3}" for at, label in enumerate(labels.split(","))]
+    table = read(" / ".join(["name,x,y", *rows]))
+    assert (len(table.frame), table.doubts) == (4, [])
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        " / slope,1.53",
+        " / slope,1.53 / intercept,0.2 / R^2,0.99",
+        "R2,0.99",
+        "slope,1.53 / b0,0.2",
+        " / b0,0.2 / b1,1.53",
+        " / slope,1.53 / intercept,0.2 / R²,0.99 / s,0.1 / n,3",
+    ],
+)
+@pytest.mark.parametrize("xs", ["1 2 3", "2011-12 2012-13 2013-14", "20240131 20240201 20240202"])
+def test_results_under_a_column_of_values_are_one_doubt_that_either_answer_settles(xs, foot):
+    data = " / ".join(["x,y", *map("{},{}".format, xs.split(), [2.1, 3.9, 6.2])])
+    text, n_results = f"{data} / {foot}", foot.count(",")
+    table = read(text)
+    doubt = only_doubt(table)
+    assert table.frame.equals(read(data).frame) and table.n_data_rows == 3 + n_results
+    assert doubt.others == {True: "Keep these lines, with gaps for the words"}
+    assert not read(text, keep_odd_rows=False).doubts
+    kept = read(text, keep_odd_rows=True)
+    assert (len(kept.frame), kept.doubts) == (3 + n_results, [])
+    assert kept.frame.dropna().equals(table.frame)
+
+
+def test_a_mistyped_last_number_is_a_gap_and_no_result():
+    table = read("x,y / 7,2 / 8,4 / 9,7 / 1_0,8")
+    assert (len(table.frame), only_doubt(table).columns) == (4, ("x",))
+
+
+@pytest.mark.parametrize(
+    ("names", "rows"),
+    [
+        ("10,20,30", "1.2,2.5,3.1 / 1.4,2.7,3.3 / 1.9,2.2,3.8"),
+        ("2019,2020", "1.2,2.5 / 1.4,2.7 / 1.9,2.2"),
+    ],
+)
+def test_a_setting_over_numbered_names_is_one_doubt_that_each_answer_settles(names, rows):
+    text = f"Trial,3 / {names} / {rows}"
+    doubt = only_doubt(read(text))
+    assert doubt.others == {2: "Names on line 2", 0: "No header"}
+    tables = {line: read(text, **doubt.changed({}, line)) for line in doubt.readings}
+    assert list(tables[2].frame) == names.split(",")
+    assert tables[0].lines.tolist() == [2, 3, 4, 5]
+    assert not any(table.doubts for table in tables.values())
+
+
 def test_a_header_below_the_last_row_is_refused():
     with pytest.raises(TableError, match="No rows"):
         read(f"name,x,y / {PAIRS}", header_line=9)
