@@ -74,7 +74,9 @@ def files_of_pages() -> dict[str, list[str]]:
             responses = []
             student.page.on("response", responses.append)
             student.open(Student(server.url, page, 0).link).page.context.close()
-            paths += [each.url.removeprefix(server.url) for each in responses if each.status == 200]
+            urls = [each.url for each in responses if each.status == 200]
+            # A blob: address is answered by the browser itself.
+            paths += [url.removeprefix(server.url) for url in urls if url.startswith(server.url)]
     return files
 
 
