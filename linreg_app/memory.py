@@ -75,6 +75,7 @@ class Budget:
         self._caches: WeakSet[ResultCache] = WeakSet()
         self._lock = RLock()
         self._jobs: dict[int, int] = {}  # By thread.
+        self._begun: set[int] = set()
         self._job_ended = Condition()
         self._queue = Lock()
 
@@ -121,12 +122,27 @@ class Budget:
         with self._queue, self._job_ended:
             self._job_ended.wait_for(has_room)
             self._jobs[thread] = n_bytes
+        with self.one_job():
+            yield
+
+    @contextmanager
+    def one_job(self) -> Iterator[None]:
+        """A turn that is taken in here lasts to the end.
+
+        Whoever queued again between two steps would hold the first one's arrays while waiting.
+        """
+        thread = get_ident()
+        if thread in self._begun:
+            yield
+            return
+        self._begun.add(thread)
         try:
             yield
         finally:
+            self._begun.remove(thread)
             with self._job_ended:
-                del self._jobs[thread]
-                self._job_ended.notify()
+                if self._jobs.pop(thread, None):
+                    self._job_ended.notify()
 
 
 BUDGET = Budget(int(os.environ.get("LINREG_UPLOAD_MEMORY_MB", 0)) * MEGABYTE or default_budget())

@@ -16,6 +16,7 @@ from linreg_app.datasets.dataset import Dataset
 from linreg_app.lessons import all_lessons
 from linreg_app.lessons.course.guide import with_guide
 from linreg_app.lessons.lesson import Build, staged
+from linreg_app.memory import BUDGET
 from linreg_app.paths import PACKAGE, browser_file, stage_style
 from linreg_app.progress import Unfinished
 from linreg_app.settings import Settings
@@ -103,7 +104,10 @@ def stage(name: str, own: Dataset | None, build: Build) -> None:
         data = use.open(settings, own)
         around = use.source(settings), data.options, settings.get(link.HIDE)
         try:
-            return framed(staged(build, settings, data.pose()), settings), around
+            # Not the class's bar, which may wait for a student who is waiting for a turn.
+            with BUDGET.one_job():
+                built = staged(build, settings, data.pose())
+            return framed(built, settings), around
         except Unfinished as cut:
             if so_far := cut.so_far:
                 cut.so_far = lambda: framed(with_question(so_far(), settings), settings)

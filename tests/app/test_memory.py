@@ -131,6 +131,22 @@ def test_heavy_work_waits_for_room_and_light_work_does_not():
         heavy.result(10)
 
 
+def test_nobody_cuts_in_between_the_steps_of_one_job():
+    budget, order = Budget(200 * MEGABYTE), []
+
+    def step(name):
+        with budget.turn(80 * MEGABYTE):
+            order.append(name)
+
+    with ThreadPoolExecutor(1) as pool, budget.one_job():
+        pool.submit(step, "before its first step").result(10)
+        step("first")
+        with pytest.raises(TimeoutError):
+            pool.submit(step, "the next student").result(0.1)
+        step("second")
+    assert order == ["before its first step", "first", "second", "the next student"]
+
+
 def test_an_absent_tab_is_kept_for_well_over_half_an_hour_and_a_connected_one_for_good(budget):
     asleep, gone, idle = student("gone", 1), student("gone", 1), student("here", 1)
     for tab, minutes in (asleep, 45), (gone, 61), (idle, 600):
