@@ -68,6 +68,8 @@ export class ChartView {
     const { clientWidth: width, clientHeight: height } = this.frame;
     if (!Plotly || !this.chart || !width || !height) return;
     const style = getComputedStyle(this.frame);
+    // Until the style sheet arrives, the frame would grow with each drawing in it.
+    if (style.position === "static") return;
     const look = {
       width,
       height,
