@@ -17,6 +17,9 @@ CHROMIUM_FLAGS = [
     "--js-flags=--max-opt=1 --no-flush-bytecode",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
+    # An emulated graphics card only costs time.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
 ]
 
 
