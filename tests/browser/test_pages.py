@@ -114,7 +114,7 @@ def test_the_side_bar_changes_the_data_and_the_link(student):
     student.page.locator("summary", has_text="Descent settings").click()
     student.page.get_by_text("Standardised", exact=True).click()
     expect(student.page.locator(".more")).to_contain_text("largest stable rate is 1.")
-    student.page.locator("summary", has_text="Data settings").click()
+    student.settle().page.locator("summary", has_text="Data settings").click()
     student.page.get_by_text("Hold out validation rows").click()
     expect(student.page.locator(".stage .caption")).to_contain_text("24 validate by time")
     assert student.settle().query == {"holdout": "1", "scaling": "standardised"}

@@ -157,7 +157,8 @@ def test_two_browsers_never_see_each_others_data(here, new_student):
 def slow_descent(student):
     """Leaves the student on a lesson, with a target and a rate that are not the defaults."""
     choose(upload(student, "y,x / 3,1 / 5,2 / 8,3"), "Target", "x")
-    student.go_to("Gradient descent").type("Learning rate", 0.004)
+    expect(student.page.get_by_role("img", name="x against y")).to_be_visible()
+    student.settle().go_to("Gradient descent").type("Learning rate", 0.004)
     return student.caption, student.verdict, student.query
 
 
