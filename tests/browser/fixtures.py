@@ -10,16 +10,37 @@ from tests.browser.tabs import Tabs
 
 __all__ = ["browser", "new_student", "playwright", "server", "student", "tabs"]
 
-CHROMIUM_FLAGS = [
-    # A profile's tabs share a process, and so the scripts that it has compiled.
-    "--process-per-site",
+USUAL_MEDIA = {"media": "screen", "color_scheme": "light", "reduced_motion": "no-preference"}
+JAVASCRIPT_FLAGS = [
     # No page lives long enough to repay the optimising compilers.
-    "--js-flags=--max-opt=1 --no-flush-bytecode",
+    "--max-opt=1 --no-flush-bytecode",
+    # Collect garbage seldom and in one go. The usual way spends time to keep its pauses short.
+    "--min-semi-space-size=32 --max-semi-space-size=32 --initial-old-space-size=300",
+    "--no-incremental-marking --no-memory-reducer --no-parallel-scavenge",
+]
+UNWANTED_FEATURES = [
+    "PaintHolding",  # Playwright's own list has this, and ours replaces it.
+    "ScriptStreaming",  # It parses a script again although the process has compiled it.
+    "RenderDocument",  # It builds a new frame for each page.
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+]
+CHROMIUM_FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
-    # An emulated graphics card only costs time.
+    # The rest only save time. A profile's tabs share a process, and so its compiled scripts.
+    "--process-per-site",
+    "--disable-site-isolation-trials",
+    f"--js-flags={' '.join(JAVASCRIPT_FLAGS)}",
+    f"--disable-features={','.join(UNWANTED_FEATURES)}",
+    # No emulated graphics card, no bars around the window, and fewer helper processes.
     "--disable-gpu",
     "--disable-software-rasterizer",
+    "--disable-lcd-text",
+    "--kiosk",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
 ]
 
 
@@ -55,7 +76,7 @@ def new_student(tabs, server):
     def open_tab(url=server.url, viewport=LAPTOP, has_touch=False, **media):
         page = borrowed.enter_context(tabs.borrow(url, has_touch))
         page.set_viewport_size(viewport)
-        page.emulate_media(**{"color_scheme": "light", "reduced_motion": "no-preference"} | media)
+        page.emulate_media(**USUAL_MEDIA | media)
         students.append(student := Student(page, url))
         borrowed.enter_context(student.watching_for_faults())
         return student

@@ -4,8 +4,25 @@ from collections import defaultdict
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-# What these do to a tab cannot all be undone, so it is then replaced.
-ALTERATIONS = ("add_init_script", "on", "route", "route_web_socket")
+
+@contextmanager
+def _undoing_alterations(tab):
+    """Takes away a test's listeners, routes and scripts. A routed socket is there for good."""
+    listen, add_script = tab.on, tab.add_init_script
+
+    def on(event, listener):
+        listen(event, listener)
+        undo.callback(tab.remove_listener, event, listener)
+
+    def add_init_script(script):
+        undo.enter_context(add_script(script))
+
+    with ExitStack() as undo, patch.multiple(tab, on=on, add_init_script=add_init_script):
+        undo.callback(tab.unroute_all)
+        with patch.object(tab, "route_web_socket", wraps=tab.route_web_socket) as lasting:
+            yield
+    if lasting.called:
+        tab.close()
 
 
 class Tabs:
@@ -13,38 +30,34 @@ class Tabs:
 
     def __init__(self, browser, url):
         self.browser, self.url, self.idle = browser, url, defaultdict(list)
-        self.plain_page = f"{url}/_stcore/health"
 
     @contextmanager
     def borrow(self, url, has_touch):
         idle = self.idle[has_touch]
         tab = idle.pop() if idle else self._first_tab(has_touch)
-        with ExitStack() as stack:
-            spies = [
-                stack.enter_context(patch.object(tab, name, wraps=getattr(tab, name)))
-                for name in ALTERATIONS
-            ]
+        # Storage can only be wiped from a page of its server, and the others stop with their test.
+        if url != self.url:
+            _wipe(tab, url)
+        with _undoing_alterations(tab):
             yield tab
-        # Only the usual server's session storage is wiped.
-        is_spoilt = url != self.url or tab.is_closed() or any(spy.called for spy in spies)
-        idle.append(self._wiped(tab.context.new_page() if is_spoilt else tab, url))
+        idle.append(_wipe(tab.context.new_page() if tab.is_closed() else tab, self.url))
 
     def _first_tab(self, has_touch):
         profile = self.browser.new_context(has_touch=has_touch, is_mobile=has_touch)
-        profile.new_page().goto(self.plain_page)
-        return self._wiped(profile.new_page(), self.url)
+        _wipe(profile.new_page(), self.url)
+        return _wipe(profile.new_page(), self.url)
 
-    def _wiped(self, tab, url):
-        profile = tab.context
-        for other in set(profile.pages[1:]) - {tab}:
-            other.close()
-        profile.set_offline(False)
-        tab.goto(self.plain_page)
-        tab.evaluate("sessionStorage.clear()")
-        session = profile.new_cdp_session(tab)
-        session.send("Page.resetNavigationHistory")
-        session.send("Storage.clearDataForOrigin", {"origin": url, "storageTypes": "local_storage"})
-        session.detach()
-        profile.clear_cookies()
-        profile.clear_permissions()
-        return tab
+
+def _wipe(tab, url):
+    profile = tab.context
+    for other in set(profile.pages[1:]) - {tab}:
+        other.close()
+    profile.set_offline(False)
+    tab.goto(f"{url}/_stcore/health")
+    tab.evaluate("sessionStorage.clear(); localStorage.clear()")
+    session = profile.new_cdp_session(tab)
+    session.send("Page.resetNavigationHistory")
+    session.detach()
+    profile.clear_cookies()
+    profile.clear_permissions()
+    return tab

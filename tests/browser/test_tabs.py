@@ -2,18 +2,36 @@
 
 import pytest
 
+from tests.browser.driver import serve
+
 STATE = "[document.cookie, localStorage.length, sessionStorage.length, history.length, window.left]"
+LEAVE_TRACES = """document.cookie = localStorage.a = sessionStorage.a = window.left = 'a=1';
+    history.pushState({}, '', '?a=1')"""
+WIPED = ["", 0, 0, 1, None]
 
 
-@pytest.mark.parametrize("is_altered", [False, True])
-def test_a_tab_that_is_lent_again_holds_nothing_of_its_last_student(tabs, server, is_altered):
+def test_a_tab_that_is_lent_again_holds_nothing_of_its_last_student(tabs, server):
+    with serve() as other:
+        for url in server.url, other.url:
+            with tabs.borrow(url, False) as tab:
+                tab.evaluate(LEAVE_TRACES)
+            with tabs.borrow(url, False) as again:
+                assert again is tab and again.url.startswith(url) and again.evaluate(STATE) == WIPED
+
+
+@pytest.mark.parametrize("routes_a_socket", [False, True])
+def test_what_a_test_did_to_its_tab_is_undone(tabs, server, routes_a_socket):
+    heard = []
     with tabs.borrow(server.url, False) as tab:
-        if is_altered:
-            tab.add_init_script("window.left = 1")
-        tab.evaluate("document.cookie = localStorage.a = sessionStorage.a = window.left = 'a=1'")
-        tab.evaluate("history.pushState({}, '', '?a=1')")
+        tab.add_init_script("window.left = 1")
+        tab.on("request", heard.append)
+        tab.route("**/health", lambda route: route.abort())
+        if routes_a_socket:
+            tab.route_web_socket("**/gestures", heard.append)
     with tabs.borrow(server.url, False) as again:
-        assert again.context is tab.context and again.evaluate(STATE) == ["", 0, 0, 1, None]
+        again.reload()
+        assert again.evaluate(STATE) == WIPED and heard == []
+        assert again.evaluate("WebSocket.toString()").endswith("{ [native code] }")
 
 
 def test_a_script_error_is_a_fault(student):

@@ -218,23 +218,23 @@ def test_after_a_restart_the_page_asks_for_the_file_and_then_carries_on(new_stud
         assert is_back_at(student, screen)
 
 
-def start_a_slow_upload(student):
+def start_a_slow_upload(student, folder):
     rows = "".join(f'{n},"{n % 97},5 kg"\n' for n in range(900_000))
-    file = {"name": "long.csv", "mimeType": "text/csv", "buffer": f"x,y\n{rows}".encode()}
+    (file := folder / "long.csv").write_text(f"x,y\n{rows}")
     student.page.locator("input[type=file]").set_input_files(file)
     # The address changes once the server has the file, and before it reads it.
     student.page.wait_for_function("location.search.includes('data=upload')")
 
 
-def test_share_during_the_reading_loses_nothing(here):
-    start_a_slow_upload(here)
+def test_share_during_the_reading_loses_nothing(here, tmp_path):
+    start_a_slow_upload(here, tmp_path)
     here.page.get_by_role("button", name="Share").dispatch_event("click")
     shown(here).to_contain_text("900,000 rows used")
     here.settle()
 
 
-def test_a_lesson_opened_during_the_reading_waits_for_the_file(here):
-    start_a_slow_upload(here)
+def test_a_lesson_opened_during_the_reading_waits_for_the_file(here, tmp_path):
+    start_a_slow_upload(here, tmp_path)
     here.page.get_by_role("link", name="Fit a line").dispatch_event("click")
     expect(here.page.locator(".stage .caption")).to_contain_text("long.csv")
 
