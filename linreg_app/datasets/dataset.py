@@ -104,6 +104,11 @@ class Shaping:
     # Why the formula that was asked for could not be used.
     refusal: str = ""
 
+    @property
+    def can_be_undone(self) -> bool:
+        """With negative targets, a square or a reciprocal does not tell which side it came from."""
+        return bool(self.measured.values.min() >= 0)
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:

@@ -12,7 +12,7 @@ from linreg_core import Vector
 
 @dataclass(frozen=True)
 class Transform:
-    """`written` and `code` are patterns for a name and for a numpy expression."""
+    """`written` is a pattern for a name, and the two codes for numpy expressions."""
 
     label: str
     written: str
@@ -21,6 +21,7 @@ class Transform:
     derivative: Callable[[Vector], Vector]
     # For a column with no negative values. What none of them could give comes back as NaN.
     inverse: Callable[[Vector], Vector]
+    inverse_code: str
     # The values that it cannot take, in words.
     refuses: str = ""
 
@@ -43,7 +44,9 @@ def _unless_negative(values: Vector) -> Vector:
     return np.where(values < 0, np.nan, values)
 
 
-LOG = Transform("log", "ln {}", "np.log({})", np.log, np.reciprocal, np.exp, "zero or less")
+LOG = Transform(
+    "log", "ln {}", "np.log({})", np.log, np.reciprocal, np.exp, "np.exp({0})", "zero or less"
+)
 # By their names in a link.
 TRANSFORMS = {
     "log": LOG,
@@ -54,9 +57,12 @@ TRANSFORMS = {
         np.sqrt,
         lambda x: 0.5 / np.sqrt(x),
         lambda x: _unless_negative(x) ** 2,
+        "np.where({0} < 0, np.nan, {0}) ** 2",
         "negative",
     ),
-    "square": Transform("square", "{}²", "{} ** 2", np.square, lambda x: 2 * x, np.sqrt),
+    "square": Transform(
+        "square", "{}²", "{} ** 2", np.square, lambda x: 2 * x, np.sqrt, "np.sqrt({0})"
+    ),
     "inverse": Transform(
         "reciprocal",
         "1/{}",
@@ -64,6 +70,7 @@ TRANSFORMS = {
         np.reciprocal,
         lambda x: -1 / x**2,
         lambda x: 1 / _unless_negative(x),
+        "1 / np.where({0} < 0, np.nan, {0})",
         "zero",
     ),
 }

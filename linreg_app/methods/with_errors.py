@@ -1,11 +1,12 @@
 """Least squares with its standard errors, and perhaps no bias or with stated uncertainties."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from linreg_app.datasets import cached
+from linreg_app.datasets.dataset import Shaping
 from linreg_app.datasets.problem import Problem
 from linreg_app.datasets.shaping import shaping_of
 from linreg_app.datasets.transforms import TRANSFORMS
@@ -53,6 +54,15 @@ print(f"Prediction: {prediction:.7g}")
 for name, error in [("the mean", of_mean), ("a new row", of_new_row)]:
     reach = critical * error
     print(f"95% interval of {name}: {prediction - reach:.7g} to {prediction + reach:.7g}")"""
+AS_MEASURED = """def as_measured(values):
+    with np.errstate(all="ignore"):
+        return {inverse}
+
+
+print(f"Prediction, as measured: {{as_measured(prediction):.7g}}")
+for name, error in [("the median", of_mean), ("a new row", of_new_row)]:
+    ends = as_measured(prediction + critical * error * np.array([-1, 1]))
+    print(f"As measured, 95% interval of {{name}}: {{ends.min():.7g}} to {{ends.max():.7g}}")"""
 
 
 @dataclass(frozen=True)
@@ -108,12 +118,19 @@ class WithErrors(Method):
             Step("The checks: the influence of each row, and the overlap of the features.", CHECKS),
         ]
         if new_row := self.new_row():
-            code = lines(array("new_row", new_row), PREDICTION)
-            if transform := TRANSFORMS.get(shaping_of(model.problem.dataset).formula.transform):
-                scale = f"These are of the {transform.label} of the target, not in its own units."
-                code = lines(code, f'print("{scale}")')
-            steps.append(Step("The row from the Predict tab, with a value for each weight.", code))
+            steps += _prediction(new_row, shaping_of(model.problem.dataset))
         return steps
+
+
+def _prediction(new_row: list[float], shaping: Shaping) -> Iterator[Step]:
+    code = lines(array("new_row", new_row), PREDICTION)
+    if transform := TRANSFORMS.get(shaping.formula.transform):
+        scale = f"These are of the {transform.label} of the target, not in its own units."
+        code = lines(code, f'print("{scale}")')
+    yield Step("The row from the Predict tab, with a value for each weight.", code)
+    if transform and shaping.can_be_undone:
+        code = AS_MEASURED.format(inverse=transform.inverse_code.format("values"))
+        yield Step("The same in the target's own units, where the mean becomes a median.", code)
 
 
 def stated_errors(problem: Problem) -> Vector | None:

@@ -155,6 +155,8 @@ def test_script_reproduces_an_awkward_upload(page, name, tmp_path):
     [
         ("model?data=bikeshare&terms=3_5_3x5_7&transform=log&at=5_20", None),
         ("model?data=bikeshare&terms=5&sigma=7&transform=sqrt", None),
+        ("model?data=bikeshare&terms=5&transform=square&at=30", None),
+        ("model?data=bikeshare&terms=5&transform=inverse", None),
         ("model?origin=1&terms=square1&years=2019_2019", None),
         ("model?data=upload", "kelvin"),
         ("model?data=upload", "timestamps"),
@@ -185,6 +187,19 @@ def test_script_prints_the_errors_checks_and_prediction_of_the_page(link, name, 
         expected = pytest.approx(ends[:, 0], 1e-5, nan_ok=True)
         assert numbers(after(f"95% interval of {label}")) == expected
     assert ("not in its own units" in printed) == ("transform=" in link)
+    if "transform=" in link:
+        expected = pytest.approx(result.as_measured(found.predicted), 1e-5)
+        assert numbers(after("Prediction, as measured:")) == expected
+        for label, ends in (("the median", found.of_mean), ("a new row", found.of_new_row)):
+            measured = result.as_measured(ends[:, 0])
+            expected = pytest.approx([measured.min(), measured.max()], 1e-5, nan_ok=True)
+            assert numbers(after(f"As measured, 95% interval of {label}")) == expected
+
+
+def test_script_does_not_undo_the_square_of_a_target_with_both_signs(tmp_path):
+    upload = table([-3, -1, 2, 4, 7], x=[1, 2, 3, 4, 5])
+    printed, *_ = run(open_link("model?data=upload&transform=square", upload), tmp_path)
+    assert "not in its own units" in printed and "measured" not in printed
 
 
 def test_script_copes_with_a_target_and_a_feature_that_do_not_vary(tmp_path):

@@ -136,8 +136,7 @@ class Result:
         name = self.shaping.formula.transform
         if not name:
             return values
-        # With negative targets, a square or a reciprocal does not tell which side it came from.
-        if self.shaping.measured.values.min() < 0:
+        if not self.shaping.can_be_undone:
             return values * math.nan
         with np.errstate(all="ignore"):
             measured = TRANSFORMS[name].inverse(values)
