@@ -30,7 +30,7 @@ def test_what_a_test_did_to_its_tab_is_undone(tabs, server, routes_a_socket):
             tab.route_web_socket("**/gestures", heard.append)
     with tabs.borrow(server.url, False) as again:
         again.reload()
-        assert again.evaluate(STATE) == WIPED and heard == []
+        assert again.evaluate("window.left") is None and heard == []
         assert again.evaluate("WebSocket.toString()").endswith("{ [native code] }")
 
 

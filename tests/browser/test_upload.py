@@ -13,7 +13,7 @@ def upload(student, content, name="mine.csv"):
     if isinstance(content, str):
         content = content.replace(" / ", "\n").encode()
     # The page swaps in an empty file box once it has taken the file.
-    box = student.page.locator("input[type=file]").element_handle()
+    box = student.settle().page.locator("input[type=file]").element_handle()
     box.set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
     student.page.wait_for_function("box => !box.isConnected", arg=box)
     return student.settle()
