@@ -18,6 +18,10 @@ WATCH_FOR_ERRORS = """window.errors = [];
     window.onerror = (message) => errors.push(message);
     window.onunhandledrejection = ({ reason }) => errors.push(String(reason));"""
 
+STANDS_STILL = """const [node, done] = arguments;
+    const place = () => JSON.stringify(node.getBoundingClientRect()), before = place();
+    setTimeout(() => requestAnimationFrame(() => done(place() === before)), 100);"""
+
 
 class Firefox(Marionette):
     def evaluate(self, expression):
@@ -34,7 +38,11 @@ class Firefox(Marionette):
 
     def press(self, name):
         path = f"//*[self::a or self::button][contains(., '{name}')]"
-        self.find_element(By.XPATH, path).click()
+        button = self.find_element(By.XPATH, path)
+        # Marionette would click where it stood before the rest of its dialog was drawn.
+        self.settle()
+        self.wait_for(lambda: self.execute_async_script(STANDS_STILL, [button], sandbox=None))
+        button.click()
         self.settle()
 
     def go_to(self, title):
