@@ -35,7 +35,7 @@ def main() -> None:
 
         student.open("descent?projector=1&view=contours&rate=0.026")
         for _ in range(14):
-            shoot(student.press("Step forward"), 260)
+            shoot(student.press("+1: step forward"), 260)
         shoot(student.press("End: show the finished run"), 900)
         for rate in 0.028, 0.03:
             shoot(student.type("Learning rate", rate), 1200)

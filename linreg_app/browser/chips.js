@@ -62,7 +62,7 @@ export default function chipsView(outbox) {
         chip.classList.toggle("target", number === 0);
         if (!opener) return;
         setText(opener, toggle ? "" : item.label);
-        opener.ariaLabel = number === MORE ? item.label : `Change ${item.name}`;
+        opener.ariaLabel = number === MORE ? item.label : `Change ${toggle ? item.name : item.label}`;
         opener.ariaExpanded = String(opened === number);
       },
     };

@@ -18,14 +18,15 @@ export class PlayerView {
     Object.assign(this, { outbox, onFrame });
     const root = (this.root = element("div", "player", parent, { role: "group" }));
     root.ariaLabel = "Playback";
+    // Each name holds the button's text, which is what a voice control's user says.
     const button = (text, name, action) => {
       const node = element("button", "", root, { "aria-label": name, title: name });
       return Object.assign(node, { textContent: text, onclick: action });
     };
     this.toggle = button("Play", "Play", () => (this.playing ? this.pause() : this.play()));
     this.toggle.className = "play";
-    button("−1", "Step back", () => this.step(-1));
-    button("+1", "Step forward", () => this.step(1));
+    button("−1", "−1: step back", () => this.step(-1));
+    button("+1", "+1: step forward", () => this.step(1));
     button("End", "End: show the finished run", () => this.ask(null));
     this.scrubber = element("input", "", root, { type: "range", min: 0, "aria-label": "Playhead" });
     this.isHeld = watchRange(this.scrubber, (held) => {

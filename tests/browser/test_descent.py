@@ -45,11 +45,11 @@ def test_playback_moves_everything_together_without_the_server(student, settings
 
 
 def test_each_step_shows_the_arithmetic_of_the_plain_loop(student):
-    student.open("descent?epochs=5000&step=0").press("Step forward")
+    student.open("descent?epochs=5000&step=0").press("+1: step forward")
     assert student.query["step"] == "1"
     student.slider("Playhead").fill("150")
     epoch = int(student.settle().query["step"])
-    assert student.press("Step back").query["step"] == str(epoch - 1)
+    assert student.press("−1: step back").query["step"] == str(epoch - 1)
     student.open("descent?step=7")
     model, rows = textbook.LinearModel(1), with_ones(X[:, None])
     model.train(rows, Y, 0.01, 7)
@@ -139,7 +139,7 @@ def test_three_optimisers_race_and_a_link_replays_them(student):
     student.open("descent?step=0").press("Pin").press("Batches, Adam…")
     student.page.get_by_label("Optimiser").select_option("Momentum")
     student.settle().press("Pin").page.get_by_label("Optimiser").select_option("Adam")
-    student.settle().type("Batch size", 8).press("Step forward")
+    student.settle().type("Batch size", 8).press("+1: step forward")
     legend, told = student.page.locator(".legend").nth(1).inner_text(), student.verdict
     assert all(name in legend for name in ("Plain", "Momentum 0.9", "Adam", "batch 8"))
     assert told.startswith("Velocity")

@@ -125,3 +125,9 @@ def test_on_a_phone_each_weights_sentence_is_whole(new_student):
     grid = phone.open("bikeshare?terms=3_5&view=words").page.locator(".grid")
     expect(grid).to_contain_text("riders")
     assert grid.evaluate("(grid) => grid.scrollWidth - grid.clientWidth") <= 1
+
+
+def test_a_transformed_targets_chip_is_named_by_the_text_that_it_shows(student):
+    chip = student.open("model?transform=square").page.locator(".chip.target button")
+    expect(chip).to_contain_text("²")
+    expect(chip).to_have_accessible_name(f"Change {chip.text_content()}")
