@@ -24,7 +24,7 @@ expect.set_options(timeout=30_000)
 _left_ports = set()
 IS_SETTLED = """document.querySelector("h1")
     && document.querySelector("[data-test-script-state=notRunning]")
-    && !document.querySelector(".stage.busy")
+    && !document.querySelector(".stage.busy, .st-key-browser-tab-asked")
     && [...document.querySelectorAll("[class*=st-key-stage-]")].every((host) =>
         host.querySelector(".stage[data-drawn]"))
     && [...document.querySelectorAll(".figure")].every((plot) => plot._fullLayout)
