@@ -19,9 +19,10 @@ let newest = null;
 class StageView {
   constructor(parent) {
     parent.classList.add("stage-host");
-    const root = (this.root = element("div", "stage", parent));
+    const root = (this.root = element("div", "stage loading", parent));
     this.outbox = new Outbox((busy) => root.classList.toggle("busy", busy), () => this.draw(this.message));
     element("div", "working", root, { role: "progressbar", "aria-label": "Working" });
+    this.failure = element("p", "failure", root, { role: "alert" });
     this.extras = { top: element("div", "extras top", root) };
     this.question = element("p", "question", root);
     const lead = element("div", "lead", root);
@@ -101,8 +102,12 @@ class StageView {
     if (isOlder(message) && newest.page !== message.page) return;
     message = newest = isOlder(message) ? newest : message;
     // The script of an extra is fetched when a stage first has one.
-    for (const { name } of message.extras) {
-      if (!extraViews.has(name)) extraViews.set(name, (await load(name)).default);
+    try {
+      for (const { name } of message.extras) {
+        if (!extraViews.has(name)) extraViews.set(name, (await load(name)).default);
+      }
+    } catch {
+      return setText(this.failure, "Part of the lesson could not be downloaded. Check the connection, then reload the page.");
     }
     const { unfinished, dragging: held } = message;
     this.outbox.page = message.page;
@@ -118,6 +123,7 @@ class StageView {
     const { outbox } = this;
     // As classes, because rules with :has() would restyle the page whenever any text changes.
     const states = {
+      loading: false,
       projector: message.projector,
       explained: !message.is_hidden && !isEmbedded,
       led: message.question || message.extras.some((extra) => extra.message.is_step),
@@ -126,6 +132,7 @@ class StageView {
       "with-readout": message.extras.some((extra) => extra.name === "readout"),
     };
     for (const [name, isOn] of Object.entries(states)) this.root.classList.toggle(name, Boolean(isOn));
+    setText(this.failure, "");
     setText(this.question, message.question);
     for (const part of ["asks", "caption", "notes"]) setText(this[part], message[part]);
     sync(this.sliders, message.sliders, (s) => s.label, (s) => sliderView(s.label, outbox));

@@ -189,8 +189,10 @@ def test_charts_that_cannot_be_downloaded_say_so_and_can_be_asked_for_again(stud
     expect(page.locator(".stage")).not_to_contain_text("ownload")
 
 
-def test_a_lesson_that_cannot_be_downloaded_says_so(student):
-    student.page.route("**/chart.js", lambda route: route.abort())
-    student.page.goto(student.url)
+@pytest.mark.parametrize("name", ["chart.js", "guide.js"])
+def test_a_lesson_that_cannot_be_downloaded_says_so_and_shows_no_dead_controls(student, name):
+    student.page.route(f"**/{name}*", lambda route: route.abort())
+    student.page.goto(f"{student.url}/?plan=line&part=1")
     expect(student.page.get_by_role("alert")).to_contain_text("could not be downloaded")
+    expect(student.page.locator(".stage :is(button, input, summary):visible")).to_have_count(0)
     student.faults[:] = [fault for fault in student.faults if "imported module" not in fault]
