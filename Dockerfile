@@ -1,4 +1,4 @@
-FROM python:3.13-slim
+FROM python:3.15-slim
 
 # Its own layer, so that a change to a lesson does not install everything again.
 WORKDIR /app

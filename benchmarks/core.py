@@ -19,10 +19,10 @@ import linreg_core as core
 from benchmarks import core_peers as peers
 from benchmarks.timing import best_of, print_table
 
-Call = Callable[[], object]
+type Call = Callable[[], object]
 # Our call, and each peer's by name. The fastest peer is the one reported.
-Race = tuple[Call, dict[str, Call]]
-Rows = Callable[[], tuple[core.Matrix, core.Vector]]
+type Race = tuple[Call, dict[str, Call]]
+type Rows = Callable[[], tuple[core.Matrix, core.Vector]]
 
 LESSON_ALPHAS = (0.01, 0.001, 0.0001)
 

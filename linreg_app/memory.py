@@ -7,14 +7,13 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from threading import Condition, Lock, RLock, get_ident
 from time import monotonic
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from weakref import WeakKeyDictionary, WeakMethod, WeakSet, WeakValueDictionary
 
 import numpy as np
 import psutil
 from cachetools import LRUCache
 
-T = TypeVar("T")
 MEGABYTE = 2**20
 # What the process holds before any upload: its libraries, a class's sessions and shared results.
 BASE_BYTES = 300 * MEGABYTE
@@ -93,13 +92,13 @@ class Budget:
                 self._claims[owner] = n_bytes
             return fits
 
-    def note_growth(self, cache: "ResultCache") -> None:
+    def note_growth(self, cache: ResultCache) -> None:
         """The cache in use stays, or a full server would redo everything for each gesture."""
         with self._lock:
             self._caches.add(cache)
             self._drop_results(self.most_bytes - self.claimed(), but=cache)
 
-    def _drop_results(self, room: int, but: "ResultCache | None" = None) -> None:
+    def _drop_results(self, room: int, but: ResultCache | None = None) -> None:
         caches = sorted(self._caches, key=lambda cache: cache.last_used)
         excess = sum(cache.n_bytes for cache in caches) - room
         for cache in caches:
@@ -183,7 +182,7 @@ class ResultCache:
         for let_go in filter(None, holders):
             let_go()
 
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def get[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """When a whole class asks at once, one student computes and the others wait for it."""
         self.last_used = monotonic()
         with self._lock:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
@@ -14,7 +14,6 @@ from linreg_app.memory import MEGABYTE, ResultCache
 from linreg_app.stage import Stage
 from linreg_core import Steps
 
-T = TypeVar("T")
 MOST_PAUSED_BYTES = 96 * MEGABYTE
 
 # Solves that were stopped part of the way, with their sizes. They go when their dataset does.
@@ -22,7 +21,7 @@ _paused: WeakKeyDictionary[ResultCache, LRUCache[Hashable, tuple[Steps[Any], int
 _paused, _lock = WeakKeyDictionary(), Lock()
 
 
-def in_turn(
+def in_turn[T](
     pieces: Sequence[Callable[[], T]], text: str, so_far: Callable[[list[T]], Stage] | None = None
 ) -> list[T]:
     """Each piece is cached and reports its own progress, which becomes a share of the whole."""
@@ -37,7 +36,7 @@ def in_turn(
     return done
 
 
-def resumed(problem: Problem, name: Hashable, start: Callable[[], Steps[T]]) -> T:
+def resumed[T](problem: Problem, name: Hashable, start: Callable[[], Steps[T]]) -> T:
     """Run a solve to its end, from wherever it was last stopped. The caller caches the result."""
     key = problem.dataset.key, problem.key, name
     with _lock:

@@ -4,10 +4,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, overload
 from urllib.parse import unquote
-
-T = TypeVar("T")
 
 MOST_NAME_LENGTH = 1000
 # Large enough for a weight between the largest and smallest data, and still safe to square.
@@ -28,7 +26,7 @@ class Scope(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Setting(Generic[T]):
+class Setting[T]:
     """`parse` raises ValueError, saying what is allowed, for text that is no value of this."""
 
     name: str
@@ -39,12 +37,12 @@ class Setting(Generic[T]):
     options: tuple[str, ...] = ()
     scope: Scope = Scope.DATASET
 
-    def of(self, scope: Scope) -> "Setting[T]":
+    def of(self, scope: Scope) -> Setting[T]:
         return replace(self, scope=scope)
 
 
 # New values of settings. None returns a setting to its default.
-Changes = dict[Setting[Any], Any]
+type Changes = dict[Setting[Any], Any]
 
 
 @dataclass(frozen=True)
@@ -54,14 +52,14 @@ class Settings:
     values: Mapping[Setting[Any], Any] = field(default_factory=dict)
 
     @overload
-    def get(self, setting: Setting[T]) -> T | None: ...
+    def get[T](self, setting: Setting[T]) -> T | None: ...
     @overload
-    def get(self, setting: Setting[T], default: T) -> T: ...
-    def get(self, setting: Setting[T], default: T | None = None) -> T | None:
+    def get[T](self, setting: Setting[T], default: T) -> T: ...
+    def get[T](self, setting: Setting[T], default: T | None = None) -> T | None:
         value: T | None = self.values.get(setting, default)
         return value
 
-    def changed(self, changes: Changes) -> "Settings":
+    def changed(self, changes: Changes) -> Settings:
         """A value goes through its text, so that a page only ever shows what its link would."""
         values = {setting: self.values[setting] for setting in self.values.keys() - changes.keys()}
         for setting, value in changes.items():
@@ -69,7 +67,7 @@ class Settings:
                 values |= read({setting: setting.format(value)}).values
         return Settings(values)
 
-    def only(self, *scopes: Scope) -> "Settings":
+    def only(self, *scopes: Scope) -> Settings:
         return Settings(
             {each: value for each, value in self.values.items() if each.scope in scopes}
         )
@@ -142,7 +140,7 @@ def column_name(name: str) -> Setting[str]:
     )
 
 
-def several(
+def several[T](
     name: str, item: Setting[T], least: int, most: int, separator: str = "_"
 ) -> Setting[tuple[T, ...]]:
     def parse(text: str) -> tuple[T, ...]:

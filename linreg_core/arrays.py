@@ -3,14 +3,13 @@
 import math
 from collections.abc import Iterator
 from numbers import Integral, Real
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Matrix: TypeAlias = NDArray[np.floating]
-Vector: TypeAlias = NDArray[np.floating]
-IntVector: TypeAlias = NDArray[np.intp]
+type Matrix = NDArray[np.float64]
+type Vector = NDArray[np.float64]
+type IntVector = NDArray[np.intp]
 
 EPS = float(np.finfo(np.float64).eps)
 # This many floats stay in the processor's cache while they are worked on.

@@ -17,7 +17,7 @@ from .least_squares import leading_fits
 from .numerics.qr import SAFE_INFLATION, RFactor, r_factor
 from .numerics.rank import find_rank
 
-Counts = NDArray[np.integer]
+type Counts = NDArray[np.integer]
 
 
 def bootstrap_by_count(X: Matrix, y: Vector, counts: Counts) -> list[Matrix | None]:

@@ -10,7 +10,7 @@ W holds a set of weights in each row. The axes are those of the bowl in `surface
 """
 
 import math
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from .arrays import Matrix, Vector, lengths
 from .surface import LossSurface
 
-Status: TypeAlias = Literal["converged", "crawling", "oscillating", "hovering", "diverged"]
+type Status = Literal["converged", "crawling", "oscillating", "hovering", "diverged"]
 
 # A difference below this share of the whole does not show on a chart.
 VISIBLE = 0.01

@@ -12,7 +12,7 @@ the loss with curvature λ (see `surface.py`), t updates leave (1 - learning_rat
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,9 +33,9 @@ from .model import with_ones
 from .numerics.closed_form import descent_history
 from .surface import LossSurface, loss_surface
 
-Optimizer: TypeAlias = Literal["sgd", "adam"]
+type Optimizer = Literal["sgd", "adam"]
 # A batch's rows, their gradient, the velocity, and the weights that the update leads to.
-Updates: TypeAlias = Iterator[tuple[IntVector, Vector, Vector, Vector]]
+type Updates = Iterator[tuple[IntVector, Vector, Vector, Vector]]
 
 # A diverging run stops before the error, the square root of the loss, can pass this.
 LARGEST_ERROR = 1e74
@@ -52,7 +52,7 @@ def training_loop(
     momentum: float = 0.0,
     optimizer: str = "sgd",
     seed: int | None = 1,
-) -> "Updates":
+) -> Updates:
     """Yield each update's rows, gradient, velocity and new w. X has the column of ones first."""
     N, random = len(y), np.random.default_rng(seed)
     size = batch_size or N
@@ -138,7 +138,7 @@ def train(
     X, y = as_rows(X, y)
     surface = surface or loss_surface(X, y)
     start, rate = _checked_start(surface, learning_rate, epochs, start)
-    check_choice(optimizer, "optimizer", get_args(Optimizer))
+    check_choice(optimizer, "optimizer", get_args(Optimizer.__value__))
     is_unstable = optimizer == "sgd" and _is_unstable(surface, learning_rate, momentum)
     per_epoch, all_rows = updates_per_epoch(len(y), batch_size), np.arange(len(y))
     if per_epoch == 1 and momentum == 0 and optimizer == "sgd":

@@ -70,7 +70,8 @@ def fit_scaling(X_train: ArrayLike, kind: str) -> Scaling:
     # Measured from the first row, a constant has exactly itself as its mean.
     blocks = [X[rows] for rows in row_blocks(len(X), X.shape[1] + 1)]
     mean = X[0] + sum((block - X[0]).sum(axis=0) for block in blocks) / len(X)
-    spread = np.sqrt(sum(((block - mean) ** 2).sum(axis=0) for block in blocks) / len(X))
+    squares = sum((((block - mean) ** 2).sum(axis=0) for block in blocks), start=0 * ones)
+    spread = np.sqrt(squares / len(X))
     varying = varies(mean, spread)
     scale = np.where(varying, spread, ones) if kind == "standardised" else ones
     return Scaling(shift=mean, scale=scale, rounding=np.where(varying, 0, np.ptp(X, axis=0)))

@@ -1,14 +1,12 @@
 """Long jobs that a caller can pause, resume or drop."""
 
 from collections.abc import Generator
-from typing import TypeAlias, TypeVar
 
-Result = TypeVar("Result")
 # Yields the fraction done, now and then, and returns the result.
-Steps: TypeAlias = Generator[float, None, Result]
+type Steps[Result] = Generator[float, None, Result]
 
 
-def finish(steps: Steps[Result]) -> Result:
+def finish[Result](steps: Steps[Result]) -> Result:
     try:
         while True:
             next(steps)

@@ -6,7 +6,7 @@ rows. One more feature never lowers the training R² of least squares, but can l
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -28,7 +28,7 @@ from .ridge import ridge_by_count
 from .steps import Steps, finish
 from .validation import Split
 
-Penalty: TypeAlias = Literal["lasso", "ridge"]
+type Penalty = Literal["lasso", "ridge"]
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Sweep:
     def scores_in_steps(self, alpha: float = 0.0, penalty: Penalty = "lasso") -> Steps[ScoreCurve]:
         """The same, with the Lasso a count at a time."""
         check_not_negative(alpha, "alpha")
-        check_choice(penalty, "penalty", get_args(Penalty))
+        check_choice(penalty, "penalty", get_args(Penalty.__value__))
         counts = np.arange(1, len(self.train.spread) + 1)
         # Row k holds the true weights of the features after the first k + 1.
         later: Matrix = np.zeros((1, len(counts)))

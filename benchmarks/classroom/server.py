@@ -10,7 +10,7 @@ from linreg_app.memory import MEGABYTE
 from tests.browser.driver import Server
 
 # A scenario starts a fresh server, and yields what was done, its target and what was measured.
-Rows = AsyncIterator[tuple[str, str, str]]
+type Rows = AsyncIterator[tuple[str, str, str]]
 
 
 @contextmanager

@@ -107,7 +107,7 @@ class Student:
             await asyncio.sleep(now + FRAME_SECONDS - perf_counter())
 
 
-Activity = Callable[[Student, Waits, Callable[[], bool]], Awaitable[None]]
+type Activity = Callable[[Student, Waits, Callable[[], bool]], Awaitable[None]]
 
 
 @asynccontextmanager

@@ -21,7 +21,7 @@ PATIENCE_SECONDS = 120
 # As in browser/outbox.js.
 REFRESH_SECONDS = 0.2
 
-Message = dict[str, Any]
+type Message = dict[str, Any]
 
 
 class PageError(Exception):

@@ -111,7 +111,9 @@ async def all_at_once(
     with serve(env={"LINREG_UPLOAD_MEMORY_MB": str(BUDGET_MB)}) as server:
         tabs, start = [Tab(server.url) for _ in files], perf_counter()
         with watching_memory(server) as memory:
-            outcomes = await asyncio.gather(*map(visit, tabs, files), return_exceptions=True)
+            outcomes = await asyncio.gather(
+                *map(visit, tabs, files, strict=True), return_exceptions=True
+            )
         took = perf_counter() - start
         await asyncio.gather(*(tab.close() for tab in tabs))
     served = outcomes.count(None)

@@ -214,7 +214,7 @@ def _from_any_start(
             theirs = readings.as_mean(losses.values, measure, task.n_rows)
             room = readings.as_mean(losses.rounding, measure, task.n_rows) + slack * theirs
             terms, aim = decays / room[:, None], (theirs - best_loss) / room
-            if findings.of_kind(found, "cause") or not np.isfinite([*terms.T, aim]).all():
+            if findings.of_kind(found, "cause") or not np.isfinite(np.c_[terms, aim]).all():
                 continue
             sizes = np.abs(terms).max(axis=0) + 1e-300
             amounts = np.maximum(np.linalg.lstsq(terms / sizes, aim)[0], 0)

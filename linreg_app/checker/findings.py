@@ -13,7 +13,7 @@ class Finding:
     text: str
 
 
-Findings = frozenset[Finding]
+type Findings = frozenset[Finding]
 
 SUM_FORM = Finding("convention", "the sum form of the gradient")
 MEAN_FORM = Finding("convention", "the mean form of the gradient")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 # An "aside" is known to be something else, such as a score. An "unknown" may be anything.
-Role = Literal["weights", "bias", "losses", "epoch", "start", "aside", "reference", "unknown"]
+type Role = Literal["weights", "bias", "losses", "epoch", "start", "aside", "reference", "unknown"]
 
 WORD = re.compile(r"r\^2|[^\W\d_][^\W_]*")
 # How Python wraps a number says nothing about it.

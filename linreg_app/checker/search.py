@@ -20,7 +20,7 @@ from linreg_core import IntVector, Matrix, Vector
 # Most variations fail on a few of the losses, and only the rest are tried on them all.
 N_PROBES = 7
 
-Starts = Mapping[tuple[float, ...], Finding | None]
+type Starts = Mapping[tuple[float, ...], Finding | None]
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+lazy import segno
 
 from linreg_app import link
 from linreg_app.classroom import charts, rooms
@@ -28,7 +29,7 @@ NO_UPLOADS = (
 )
 SHARED = "Only your line and your answers are shared, with no name."
 
-Action = Callable[[], Changes | None]
+type Action = Callable[[], Changes | None]
 
 
 @dataclass(frozen=True)
@@ -229,7 +230,4 @@ def _reveal(room: Room, poll: Poll) -> None:
 @lru_cache(maxsize=rooms.MOST_CLASSES)
 def qr_code(address: str) -> str:
     """As an image's address. Raises ValueError if the text is too long for one."""
-    # Only sharing needs it.
-    import segno
-
     return segno.make(address, error="l", micro=False).png_data_uri(scale=12, border=4)

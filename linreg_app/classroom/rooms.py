@@ -23,7 +23,7 @@ AWAY_SECONDS = 600
 CODE_LENGTH = 7
 
 # The data that a line is drawn on, then its bias and weight.
-Line = tuple[Hashable, float, float]
+type Line = tuple[Hashable, float, float]
 
 
 @dataclass(eq=False)
@@ -33,7 +33,7 @@ class Person:
     at: ref[Desk]
     last_seen: float = field(default_factory=monotonic)
     line: Line | None = None
-    has_opened: "Sent | None" = None
+    has_opened: Sent | None = None
     answered_at: deque[float] = field(default_factory=lambda: deque(maxlen=MOST_ANSWERS))
 
     @property

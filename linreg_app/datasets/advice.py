@@ -86,7 +86,7 @@ def _overlap(feature: Variable, earlier: list[Variable]) -> str:
     at = twins[0]
     return (
         f"{_level(feature, own[mine[at]])} and {_level(earlier[0], other[theirs[at]])} mark the "
-        f"same {'row' if n_rows[at] == 1 else counted(n_rows[at], 'row')}."
+        f"same {'row' if n_rows[at] == 1 else counted(int(n_rows[at]), 'row')}."
     )
 
 

@@ -72,13 +72,14 @@ def draw(spec: SyntheticSpec) -> Dataset:
     split = make_linear_data(
         spec.rows, spec.rows, spec.features, spec.noise, spec.seed, spec.n_useful
     )
+    assert split.true_bias is not None and split.true_weights is not None
     columns = np.vstack([split.X_train, split.X_val]).T
     names = ["x"] if spec.features == 1 else [f"x{j + 1}" for j in range(spec.features)]
     truth = f"{spec.n_useful} useful features" if spec.sparse else "dense weights"
     return Dataset(
         name=f"Synthetic, {truth}, noise {spec.noise:g}, seed {spec.seed}",
         target=Variable("y", np.r_[split.y_train, split.y_val]),
-        features=tuple(map(Variable, names, columns)),
+        features=tuple(map(Variable, names, columns, strict=True)),
         credit="Drawn at random by the dashboard",
         private=False,
         key=repr(spec),

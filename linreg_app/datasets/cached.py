@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import wraps
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate
 
 import numpy as np
 
@@ -12,11 +12,10 @@ from linreg_app.datasets.dataset import Dataset
 from linreg_app.datasets.problem import Holdout, Problem
 from linreg_core import LeastSquaresFit, Scaling, Split, Vector, fit_scaling, least_squares
 
-P = ParamSpec("P")
-T = TypeVar("T")
 
-
-def cached(compute: Callable[Concatenate[Problem, P], T]) -> Callable[Concatenate[Problem, P], T]:
+def cached[**P, T](
+    compute: Callable[Concatenate[Problem, P], T],
+) -> Callable[Concatenate[Problem, P], T]:
     """Keep results with the problem's dataset. Sessions share them, so never change one."""
 
     @wraps(compute)

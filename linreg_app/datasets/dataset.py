@@ -95,7 +95,7 @@ class SyntheticSpec:
 class Shaping:
     """How a dataset came from its `source`. All rows are counted as they are there."""
 
-    source: "Dataset"
+    source: Dataset
     formula: Formula
     rows: IntVector
     # The target before any transform.
@@ -139,7 +139,7 @@ class Dataset:
     # The lines of a file's other data rows, by the reason that they are not here.
     left_out: dict[str, IntVector] = field(default_factory=dict)
     # The same numbers under the file's own headings. The two keep their results in one place.
-    as_read: "Dataset | None" = None
+    as_read: Dataset | None = None
 
     @property
     def row_labels(self) -> RowLabels:

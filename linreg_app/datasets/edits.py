@@ -11,7 +11,7 @@ from linreg_app.link import ALL_ROWS, EDITS, MOST_EDITS
 from linreg_app.settings import Changes, Settings
 
 # A new x and y, or () for a point that is removed, by row. Added points follow the last row.
-Edits = dict[int, tuple[float, ...]]
+type Edits = dict[int, tuple[float, ...]]
 MOST_ADDED = 1000
 
 

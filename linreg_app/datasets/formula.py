@@ -21,14 +21,14 @@ class Factor(NamedTuple):
         return f"{self.transform}{self.column}"
 
     @classmethod
-    def parse(cls, text: str) -> "Factor":
+    def parse(cls, text: str) -> Factor:
         if not (found := FACTOR.fullmatch(text)):
             raise ValueError("a column's number, after any transform")
         return cls(int(found[2]), found[1])
 
 
 # One factor, or the product of two.
-Factors = tuple[Factor, ...]
+type Factors = tuple[Factor, ...]
 
 
 @dataclass(frozen=True)

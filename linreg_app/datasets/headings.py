@@ -43,6 +43,6 @@ def with_units(dataset: Dataset) -> Dataset:
             return replace(column, name=match[1], unit=match[2]) if is_amount else column
         return column
 
-    target, *others = map(split, columns, matches)
+    target, *others = map(split, columns, matches, strict=True)
     features, spare = others[: len(dataset.features)], others[len(dataset.features) :]
     return replace(dataset, target=target, features=(*features,), spare=(*spare,), as_read=dataset)

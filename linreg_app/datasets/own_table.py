@@ -50,7 +50,7 @@ class Choice:
     target: str | None = None
     features: tuple[str, ...] | None = None
 
-    def carried_over(self, before: Sequence[str], table: Table) -> "Choice":
+    def carried_over(self, before: Sequence[str], table: Table) -> Choice:
         """For the same file read in another way. Another encoding renames every column in place."""
         now = list(table.columns)
         names = dict(zip(before, now, strict=True)) if len(before) == len(now) else {}

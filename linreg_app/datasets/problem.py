@@ -57,12 +57,12 @@ class Problem:
         """Of any terms, for the training rows and for the validation rows."""
         return _values(self.dataset, terms, self.train_rows, self.val_rows)
 
-    def with_columns(self, columns: Sequence[Term]) -> "Problem":
+    def with_columns(self, columns: Sequence[Term]) -> Problem:
         X_train, X_val = self.values(columns)
         split = Split(X_train, self.split.y_train, X_val, self.split.y_val)
         return replace(self, split=split, columns=tuple(columns), key=(self.key, repr(columns)))
 
-    def first(self, count: int, fresh: bool = False) -> "Problem":
+    def first(self, count: int, fresh: bool = False) -> Problem:
         """The first `count` columns. A `fresh` problem's target owes nothing to the others."""
         if count >= len(self.columns):
             return self

@@ -5,16 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import product
-from typing import TypeVar
 
 import numpy as np
 
 from linreg_app.datasets.transforms import Transform
 from linreg_core import Matrix, Vector
 
-T = TypeVar("T", bound="Term")
 # For each category, the names of the levels that the training rows hold, by their codes.
-Levels = Mapping["Feature", Mapping[int, str]]
+type Levels = Mapping[Feature, Mapping[int, str]]
 
 
 class Term(ABC):
@@ -26,7 +24,7 @@ class Term(ABC):
 
     @property
     @abstractmethod
-    def parts(self) -> tuple["Term", ...]: ...
+    def parts(self) -> tuple[Term, ...]: ...
 
     @abstractmethod
     def compute(self, *parts: Vector) -> Vector:
@@ -46,15 +44,15 @@ class Term(ABC):
         return f"{self.name} ({self.detail})" if self.detail else self.name
 
     @property
-    def inputs(self) -> tuple["Term", ...]:
+    def inputs(self) -> tuple[Term, ...]:
         """The columns of an exported data file that it is made from."""
         return distinct([part.inputs for part in self.parts])
 
     @property
-    def features(self) -> tuple["Feature", ...]:
+    def features(self) -> tuple[Feature, ...]:
         return distinct([part.features for part in self.parts])
 
-    def encoded(self, levels: Levels) -> tuple["Term", ...]:
+    def encoded(self, levels: Levels) -> tuple[Term, ...]:
         """The columns that stand for it, of which a category needs several."""
         return (self,)
 
@@ -84,7 +82,7 @@ class Feature(Term):
         return (self,)
 
     @property
-    def features(self) -> tuple["Feature", ...]:
+    def features(self) -> tuple[Feature, ...]:
         return (self,)
 
     def compute(self, *parts: Vector) -> Vector:
@@ -254,7 +252,7 @@ class Product(Term):
         return tuple(Product(*pair) for pair in pairs)
 
 
-def distinct(groups: Sequence[Sequence[T]]) -> tuple[T, ...]:
+def distinct[T: Term](groups: Sequence[Sequence[T]]) -> tuple[T, ...]:
     """The terms of all the groups, each once, in the order in which they first occur."""
     return tuple(dict.fromkeys(term for group in groups for term in group))
 

@@ -13,7 +13,10 @@ from linreg_app.stage import Swept
 
 # The files of a sweep's own problem, where it has more columns than the page's model.
 SWEEP_PREFIX = "sweep_"
-OPENING = """import csv
+# The script runs on the student's Python, which may be older than ours and evaluate annotations.
+OPENING = """from __future__ import annotations
+
+import csv
 import sys
 
 import numpy as np

@@ -7,6 +7,8 @@ from functools import partial
 from typing import IO
 
 import numpy as np
+lazy import pyarrow as arrow
+lazy from pyarrow import csv as arrow_csv
 
 from linreg_app.datasets import cached
 from linreg_app.datasets.dataset import RowLabels
@@ -42,10 +44,6 @@ def write_rows(
 
     `starts` gives the text that stands before the numbers, for each row of a block.
     """
-    # Arrow formats numbers several times as fast as Python does.
-    import pyarrow as arrow
-    import pyarrow.csv
-
     width = np.column_stack([part[:1] for part in parts]).shape[1]
     n_rows = max(1, BLOCK_CELLS // width)
     for first in range(0, len(parts[0]), n_rows):
@@ -58,11 +56,12 @@ def write_rows(
         ]
         text = io.BytesIO()
         table = arrow.Table.from_arrays(columns, names=[""] * width)
-        pyarrow.csv.write_csv(table, text, pyarrow.csv.WriteOptions(include_header=False))
+        # Arrow formats numbers several times as fast as Python does.
+        arrow_csv.write_csv(table, text, arrow_csv.WriteOptions(include_header=False))
         lines = text.getvalue()
         if starts:
             lines = "".join(
-                map(str.__add__, starts(rows), lines.decode().splitlines(True))
+                map(str.__add__, starts(rows), lines.decode().splitlines(True), strict=True)
             ).encode()
         file.write(lines)
 

@@ -13,7 +13,7 @@ from linreg_app.views.captions import left_out
 from linreg_app.views.oddities import oddities
 
 # A page's `build`. It reads nothing else, so a test, an export or a socket can call it.
-Build = Callable[[Settings, Problem], Stage]
+type Build = Callable[[Settings, Problem], Stage]
 
 
 @dataclass(frozen=True)

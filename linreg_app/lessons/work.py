@@ -24,7 +24,7 @@ class Work:
         parts = (self._part(scope).values for scope in Scope)
         return Settings({setting: value for part in parts for setting, value in part.items()})
 
-    def changed(self, changes: Changes) -> "Work":
+    def changed(self, changes: Changes) -> Work:
         """Widest scope first, so that each setting goes to the dataset that is open afterwards."""
         work = self
         for scope in Scope:
@@ -33,20 +33,20 @@ class Work:
                 work = work._with(scope, work._part(scope).changed(own))
         return work
 
-    def at_link(self, page: str, linked: Settings) -> "Work":
+    def at_link(self, page: str, linked: Settings) -> Work:
         """The page opens as its link says. What the link does not speak for stays."""
         work = replace(self, page=page)
         for scope in link.linked_scopes(linked):
             work = work._with(scope, linked.only(scope))
         return work
 
-    def on_page(self, page: str) -> "Work":
+    def on_page(self, page: str) -> Work:
         """A dataset that the student has changed follows them, as one that they picked does."""
         shapers = (*shaped_by(self._source), link.HOLDOUT, link.SPLIT, *link.FORMULA, link.NAMES)
         follows = not self._use.fixed and any(each in self.settings.values for each in shapers)
         return replace(self.changed({link.DATA: self._source} if follows else {}), page=page)
 
-    def without(self, source: str) -> "Work":
+    def without(self, source: str) -> Work:
         """For a source that now holds other data."""
         of_data = (Scope.DATASET, Scope.TABLE, Scope.ROWS)
         kept = {
@@ -80,6 +80,6 @@ class Work:
     def _part(self, scope: Scope) -> Settings:
         return self.kept.get(self._owner(scope), Settings())
 
-    def _with(self, scope: Scope, part: Settings) -> "Work":
+    def _with(self, scope: Scope, part: Settings) -> Work:
         kept = {**self.kept, self._owner(scope): part}
         return replace(self, kept={owner: each for owner, each in kept.items() if each.values})

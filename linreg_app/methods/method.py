@@ -47,7 +47,7 @@ class Method(ABC):
         """Fitted to the scaled features, and given bias first in the data's own units."""
 
     @abstractmethod
-    def objective(self, model: "Model") -> tuple[str, float]:
+    def objective(self, model: Model) -> tuple[str, float]:
         """What it minimises, by name, and its value for any model."""
 
     @abstractmethod
@@ -59,21 +59,21 @@ class Method(ABC):
         """The functions that an exported script copies, which may use only numpy and each other."""
 
     @abstractmethod
-    def steps(self, model: "Model") -> list[Step]:
+    def steps(self, model: Model) -> list[Step]:
         """The script's way from the scaled `X` and `y` to `weights`, bias first."""
 
     def details(self) -> dict[str, str]:
         """Those of its settings that no slider shows, for a report."""
         return {}
 
-    def sheets(self, model: "Model") -> list[Sheet]:
+    def sheets(self, model: Model) -> list[Sheet]:
         return []
 
-    def shortfall(self, model: "Model") -> str:
+    def shortfall(self, model: Model) -> str:
         """Why its weights do not minimise its objective, if it can stop short of that."""
         return ""
 
-    def fit(self, problem: Problem, scaling: str = "raw") -> "Model":
+    def fit(self, problem: Problem, scaling: str = "raw") -> Model:
         return Model(problem, self, self.weights(problem, scaling), scaling)
 
 
@@ -88,7 +88,7 @@ class Solver(Method):
     def penalty(self) -> dict[str, Any]:
         """The keywords that make `Sweep.scores` and `score_bands` use this method."""
 
-    def steps(self, model: "Model") -> list[Step]:
+    def steps(self, model: Model) -> list[Step]:
         return [Step(f"The fit. Method: {self.label}.", f"weights = {self.call(model.problem)}")]
 
 

@@ -14,7 +14,7 @@ from linreg_app.pieces import resumed
 from linreg_core import LassoKnots, RidgeSVD, Steps, Vector
 from linreg_core.numerics.qr import RFactor, r_factor
 
-Fits = LassoKnots | RidgeSVD
+type Fits = LassoKnots | RidgeSVD
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Penalised(Solver):
     def solve(self, factor: RFactor) -> Steps[Fits]:
         """The fits at this alpha and at all larger ones."""
 
-    def widest(self, problem: Problem, scaling: str) -> "Penalised":
+    def widest(self, problem: Problem, scaling: str) -> Penalised:
         return replace(self, alpha=self.reach(problem, scaling))
 
     def fits(self, problem: Problem, scaling: str) -> Fits:

@@ -13,7 +13,7 @@ from linreg_core import Matrix, Vector
 
 # A function whose source is copied into a script. It is written to be read, and tests hold its
 # results equal to those of the solver behind the page.
-Tool = Callable[..., object]
+type Tool = Callable[..., object]
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ LATER_SLICE_SECONDS = 0.2
 LONG_WORK = ThreadPoolExecutor(1, "long work")
 
 # By token. A desk goes when its session does.
-DESKS: WeakValueDictionary[str, "Desk"] = WeakValueDictionary()
+DESKS: WeakValueDictionary[str, Desk] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Answer:
 
 
 # Gives the stage for these settings, and whatever else than its side bar is drawn around it.
-Maker = Callable[[Settings], tuple[Stage, object]]
+type Maker = Callable[[Settings], tuple[Stage, object]]
 
 
 class Desk:

@@ -9,12 +9,9 @@ from collections.abc import Callable
 from functools import cache, lru_cache, wraps
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import streamlit as st
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 @cache
@@ -28,7 +25,9 @@ def _report(loss: str, cause: str) -> None:
     )
 
 
-def _if_missing(loss: str, instead: Any = None) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def _if_missing[**P, T](
+    loss: str, instead: Any = None
+) -> Callable[[Callable[P, T]], Callable[P, T]]:
     def guard(use: Callable[P, T]) -> Callable[P, T]:
         @wraps(use)
         def guarded(*args: P.args, **kwargs: P.kwargs) -> T:

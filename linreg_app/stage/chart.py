@@ -14,7 +14,7 @@ from linreg_app.notation import shortened, tick
 from linreg_app.settings import Changes
 from linreg_core import IntVector, Vector
 
-Trace = dict[str, Any]
+type Trace = dict[str, Any]
 
 # Each holds its contrast on white and on near-black. A colour always comes with its own dash or
 # symbol, so that nothing is told by colour alone.
@@ -76,7 +76,7 @@ class Axis:
     options: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def around(cls, title: str, *values: ArrayLike, margin: float = 0.05) -> "Axis":
+    def around(cls, title: str, *values: ArrayLike, margin: float = 0.05) -> Axis:
         arrays = [array for array in map(np.asarray, values) if array.size]
         low, high = min(float(a.min()) for a in arrays), max(float(a.max()) for a in arrays)
         size = max(-low, high)
@@ -84,7 +84,7 @@ class Axis:
         return cls(title, low - pad, high + pad)
 
     @classmethod
-    def log_around(cls, title: str, low: float, high: float) -> "Axis":
+    def log_around(cls, title: str, low: float, high: float) -> Axis:
         low, high = math.log10(low), math.log10(high)
         pad = max(0.05 * (high - low), 0.02)
         return cls(title, low - pad, high + pad, True, _log_ticks(low - pad, high + pad))

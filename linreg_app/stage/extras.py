@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from linreg_app.settings import Changes, Settings
 
-Gesture = dict[str, Any]
+type Gesture = dict[str, Any]
 
 
 class Extra(ABC):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-Fact = float | str
+type Fact = float | str
 
 
 class Facts(Mapping[str, Fact]):

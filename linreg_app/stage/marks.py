@@ -68,7 +68,7 @@ def encode(mark: Mark, x: Axis, y: Axis) -> dict[str, Any]:
         "y": _packed(up),
     }
     if isinstance(mark, Trail):
-        counts = packed(np.multiply(mark.counts, 2 if is_cut else 1), "i2")["bdata"]
+        counts = packed(np.asarray(mark.counts) * (2 if is_cut else 1), "i2")["bdata"]
         sent |= {"counts": counts, "dash": mark.dash, "head": mark.has_head}
     if isinstance(mark, Lights):
         sent["lit"] = b64encode(np.packbits(np.asarray(mark.lit)).tobytes()).decode()

@@ -12,7 +12,7 @@ from linreg_app.stage.extras import Extra
 from linreg_app.stage.player import Player
 from linreg_core import Matrix
 
-Tone = Literal["plain", "good", "warning", "bad"]
+type Tone = Literal["plain", "good", "warning", "bad"]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Crowd:
     key: Hashable
     # This student's bias and weight, once they have set them.
     line: tuple[float, float] | None
-    draw: Callable[["Stage", Matrix], "Stage"]
+    draw: Callable[[Stage, Matrix], Stage]
 
 
 @dataclass(frozen=True)

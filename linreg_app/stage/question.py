@@ -49,7 +49,7 @@ class Prediction(Extra):
     place = "top"
 
     @classmethod
-    def of(cls, settings: Settings) -> "Prediction":
+    def of(cls, settings: Settings) -> Prediction:
         choices = tuple(text[:MOST_CHOICE_LENGTH] for text in settings.get(CHOICES, ()))
         wants_number, guess = not choices and settings.get(WANTS_NUMBER, False), settings.get(GUESS)
         is_answer = wants_number or guess in range(1, len(choices) + 1)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
 
 from linreg_app.link import VIEW
 from linreg_app.settings import Settings
@@ -10,12 +9,9 @@ from linreg_app.stage.chart import Chart
 from linreg_app.stage.controls import Button
 from linreg_app.stage.parts import Grid, Stage
 
-Result = TypeVar("Result")
-Shown = TypeVar("Shown", contravariant=True)
-
 
 @dataclass(frozen=True)
-class View(Generic[Shown]):
+class View[Shown]:
     """`show` completes the stage from the lesson's result. The tab is there `when` it can be."""
 
     label: str
@@ -25,12 +21,12 @@ class View(Generic[Shown]):
     is_listed: bool = True
 
 
-def panels(*draw: Callable[[Result], Chart | Grid]) -> Callable[[Stage, Result], Stage]:
+def panels[Result](*draw: Callable[[Result], Chart | Grid]) -> Callable[[Stage, Result], Stage]:
     """For a view that changes nothing but the panels."""
     return lambda stage, result: replace(stage, panels=[each(result) for each in draw])
 
 
-def open_view(
+def open_view[Result](
     stage: Stage, views: Mapping[str, View[Result]], settings: Settings, result: Result
 ) -> Stage:
     """The stage with its tabs, and what the open one shows. The first is the default."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from linreg_app.tables.table import Mask, Vector
 
-Kinds = NDArray[np.int8]
+type Kinds = NDArray[np.int8]
 
 
 class Kind(IntEnum):

@@ -32,6 +32,12 @@ from python_calamine import (
     SheetTypeEnum,
     SheetVisibleEnum,
 )
+lazy import pyarrow as pa
+lazy import pyarrow.compute as pc
+lazy import pyreadstat
+lazy import xlrd
+lazy from pyarrow import csv as arrow_csv
+lazy from pyarrow import parquet
 
 MAX_MEMORY = 2 * 2**30
 # Calamine fills the whole rectangle around a sheet's cells. A workbook that needs far more memory
@@ -79,8 +85,6 @@ def hidden_rows(content: bytes, sheet: CalamineSheet) -> list[int]:
 
 
 def hidden_in_xls(content: bytes, sheet: str) -> list[int]:
-    import xlrd
-
     with suppress(Exception):  # xlrd is stricter than calamine, which has already read the cells.
         book = xlrd.open_workbook(
             file_contents=content, formatting_info=True, on_demand=True, logfile=sys.stderr
@@ -158,8 +162,6 @@ def convert_workbook(content: bytes, wanted: str | None) -> None:
 
 
 def convert_parquet(content: bytes) -> None:
-    from pyarrow import parquet
-
     file = parquet.ParquetFile(io.BytesIO(content))
     describe(first_line=0, height=file.metadata.num_rows, width=len(file.schema_arrow))
     table = file.read(use_threads=False)
@@ -171,9 +173,6 @@ def convert_parquet(content: bytes) -> None:
 
 def convert_statistics(content: bytes, kind: str, use_labels: bool) -> None:
     """Codes that the file declares missing are gaps. Labels count only if every code has one."""
-    import pyarrow as pa
-    import pyreadstat
-
     read = pyreadstat.read_dta if kind == "Stata" else pyreadstat.read_sav
     _, about = read(io.BytesIO(content), metadataonly=True)
     height, width = about.number_rows or 0, len(about.column_names)
@@ -189,10 +188,6 @@ def convert_statistics(content: bytes, kind: str, use_labels: bool) -> None:
 
 
 def write_columns(names: list[str], columns: list[Any]) -> None:
-    import pyarrow as pa
-    import pyarrow.compute as pc
-    import pyarrow.csv
-
     def as_cells(column: Any) -> Any:
         if any(
             test(column.type)
@@ -206,7 +201,7 @@ def write_columns(names: list[str], columns: list[Any]) -> None:
             return pc.if_else(pc.match_substring_regex(cells, r"\.\d{3}$"), longer, cells)
         return column.cast(pa.string())
 
-    pyarrow.csv.write_csv(pa.table([*map(as_cells, columns)], names), sys.stdout.buffer)
+    arrow_csv.write_csv(pa.table([*map(as_cells, columns)], names), sys.stdout.buffer)
 
 
 def memory_for_workbook(content: bytes) -> int:

@@ -25,7 +25,7 @@ from linreg_app.tables.cells import (
 )
 from linreg_app.tables.table import Mask, Vector
 
-Moments = NDArray[np.datetime64]
+type Moments = NDArray[np.datetime64]
 
 COMPACT_DAY = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])?"  # Or a month.
 # Spellings are first reduced to numbers and three-letter months, with a space between them.

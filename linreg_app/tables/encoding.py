@@ -46,7 +46,7 @@ def decode(content: bytes, chosen: str | None) -> tuple[bytes, str]:
         encoding = codecs.lookup(found or "").name.removesuffix("-sig")
         # Every legacy code page is taken for Windows-1252, which lacks five of their bytes.
         text = content.decode(encoding, "replace" if encoding == "cp1252" else "strict").encode()
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         known = "that encoding" if chosen else "an encoding that the app knows"
         raise TableError(f"The file is not text in {known}. {SAVE_AS_TABLE}") from None
     return text.removeprefix(codecs.BOM_UTF8).rstrip(b"\0\x1a"), encoding

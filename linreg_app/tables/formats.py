@@ -86,7 +86,7 @@ def _unpacking() -> Iterator[None]:
         yield
     except TableError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
+    except zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError:
         raise TableError(
             "The file cannot be unpacked: it is damaged or cut short. Save or download it again."
         ) from None

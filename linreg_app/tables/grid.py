@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -23,8 +22,6 @@ from linreg_app.tables.cells import (
 )
 from linreg_app.tables.limits import MAX_CELLS, MAX_COLUMNS, TableError
 from linreg_app.tables.table import Indices, Vector
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +62,7 @@ def _grid(table: pa.Table, lines: Indices, n_fields: Indices, separator: str) ->
     # The other cells of all the columns go together, so that each pattern is compiled once.
     others = filled & ~is_plain
     by_column = is_plain * np.int8(Kind.NUMBER)
-    rest = pa.concat_arrays(map(pa.Array.filter, columns, others))
+    rest = pa.concat_arrays(map(pa.Array.filter, columns, others, strict=True))
     halves = [rest[: len(rest) // 2], rest[len(rest) // 2 :]]
     by_column[others] = np.concatenate(_two_at_a_time(classify, halves))
     kinds = by_column.T
@@ -77,7 +74,7 @@ def _grid(table: pa.Table, lines: Indices, n_fields: Indices, separator: str) ->
     return CellGrid(columns, plain, kinds, lines, n_fields, separator)
 
 
-def _two_at_a_time(job: Callable[[pa.Array], T], parts: list[pa.Array]) -> list[T]:
+def _two_at_a_time[T](job: Callable[[pa.Array], T], parts: list[pa.Array]) -> list[T]:
     """Arrow works without holding Python's lock, so a second thread can use a second core."""
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(job, parts))

@@ -115,7 +115,7 @@ def _first_row(grid: CellGrid, shape: Shape) -> int:
     fills_corner = not grid.kinds[top, grid.kinds[below[0]] > Kind.EMPTY].any()
     names_index = fills_corner and shape.n_values[below[1:2]].any()
     ends_header = not shape.n_values[below[0]] and (
-        names_index or gives_units(grid, shape, below[0])
+        names_index or gives_units(grid, shape, int(below[0]))
     )
     return int(below[:2][-1] if ends_header else below[0])
 

@@ -142,7 +142,7 @@ def last_row(grid: CellGrid, shape: Shape, first: int, repeats: Mask) -> int:
     )
     after_break = np.r_[False, (last_break > np.maximum.accumulate(rows * ~is_bare))[:-1]]
     end = len(grid.lines)
-    for row in np.flatnonzero(shape.heading & after_break & ~repeats)[:200]:
+    for row in np.flatnonzero(shape.heading & after_break & ~repeats)[:200].tolist():
         if row > max(first, shape.anchor) and len(shape.kinds) > 1:
             names = [cell for cell in grid.row(row) if cell]
             if len(set(names)) == len(names) and not names[0].startswith("#"):

@@ -66,7 +66,7 @@ class RawColumn:
     mark: str = ""  # The decimal mark, if any cell has a point or a comma.
     mark_is_guess: bool = False
 
-    def only(self, kept: Mask) -> "RawColumn":
+    def only(self, kept: Mask) -> RawColumn:
         start = int(kept.argmax())
         rows: slice | Mask = slice(start, start + np.count_nonzero(kept))
         if kept[rows].all():  # The usual case, in which nothing need be copied.

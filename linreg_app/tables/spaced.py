@@ -19,7 +19,7 @@ LEADING_LABEL = (
     r'^(?:(\pL[^\s"]*(?: [^\s".]+)*)( (?: +[-+.$]*\d\S*)+ *)|'
     r'(\pL[^\s"]*(?: \pL[^\s"]*)*)((?: +[-+.$]*\d\S*)+ *))$'
 )
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 
 def spaces_to_tabs(text: bytes) -> tuple[bytes, int]:

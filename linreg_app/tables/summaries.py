@@ -61,7 +61,7 @@ def find_summaries(grid: CellGrid, shape: Shape, rows: Mask) -> Summaries:
             counts = np.isfinite(numbers[data]).sum(axis=0).clip(1)
             proven[row] = _agree(own, np.nansum(numbers[data], axis=0) / counts, False)
         is_name, after_blank = re.fullmatch(A_NAME, label), not shape.n_filled[row - 1]
-        set_apart |= at_foot and (proven[row] or after_blank)
+        set_apart |= bool(at_foot and (proven[row] or after_blank))
         among_numbers = shape.kinds[shape.leftmost] >= Kind.NUMBER and shape.n_words[row] > 0
         likely[row] = set_apart or among_numbers or (after_blank and row > data[0] and not is_name)
         possible[row] = at_an_end and not is_name
@@ -85,7 +85,7 @@ def _labels(grid: CellGrid, shape: Shape, rows: Mask) -> dict[int, str]:
 def _numbers(grid: CellGrid, shape: Shape, rows: Mask) -> NDArray[np.float64]:
     """The first columns of numbers, with NaN outside the rows."""
     columns = np.flatnonzero(np.isin(shape.kinds, (Kind.NUMBER, Kind.MEASURE)))[:MOST_COLUMNS]
-    sources = [source_of(grid, column, "", rows) for column in columns]
+    sources = [source_of(grid, column, "", rows) for column in columns.tolist()]
     as_written = Overrides(types={"": "number"}, codes_missing={"": False})
     numbers = np.full((len(rows), len(columns)), np.nan)
     for column, reading in enumerate(read_columns(sources, grid.separator, as_written)[0]):

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-ColumnType = Literal["number", "date", "text"]
-Setting = str | int | bool
-Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
-Vector = NDArray[np.float64]
+type ColumnType = Literal["number", "date", "text"]
+type Setting = str | int | bool
+type Indices = NDArray[np.intp]
+type Mask = NDArray[np.bool_]
+type Vector = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

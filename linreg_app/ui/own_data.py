@@ -1,11 +1,11 @@
 """The datasets that come from a file: the student's upload, and the course's.
 
-Tables bring pandas, which the built-in lessons start faster without, so they are imported late.
+Tables bring pandas, which the built-in lessons start faster without, so they are imported lazily.
 """
 
 import json
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import streamlit as st
 
@@ -17,9 +17,10 @@ from linreg_app.paths import ROOT
 from linreg_app.ui import state, tab
 from linreg_app.ui.text import literal
 from linreg_app.ui.upload_text import as_markdown
-
-if TYPE_CHECKING:
-    from linreg_app.datasets.own_table import OwnTable
+lazy from linreg_app.datasets.course_table import course_table
+lazy from linreg_app.datasets.own_table import Choice, OwnTable
+lazy from linreg_app.tables import TableError
+lazy from linreg_app.ui import upload, upload_report
 
 
 def use_upload(dataset: Dataset, keep_settings: bool = False) -> None:
@@ -58,7 +59,6 @@ def open_dataset(source: str) -> Dataset:
     """`source` is "upload" or "course:NAME". Stops the page, with the reason, if it is unusable."""
     if source == "upload" and tab.kept().keys().isdisjoint(("upload table", "upload request")):
         return _uploaded() or _ask_for_the_file()
-    from linreg_app.ui import upload_report
 
     own = open_table(source)
     upload_report.in_a_lesson(own)
@@ -67,11 +67,10 @@ def open_dataset(source: str) -> Dataset:
     return own.dataset
 
 
-def open_table(source: str) -> "OwnTable":
+def open_table(source: str) -> OwnTable:
     """All that stands behind the dataset: its `table`, and the `selection` from it."""
     if source != "upload":
         return _course_table(source.removeprefix("course:"))
-    from linreg_app.ui import upload, upload_report
 
     upload.catch_up()
     own = upload.current()
@@ -115,11 +114,7 @@ def _ask_for_the_file() -> NoReturn:
     st.stop()
 
 
-def _course_table(name: str) -> "OwnTable":
-    from linreg_app.datasets.course_table import course_table
-    from linreg_app.datasets.own_table import Choice
-    from linreg_app.tables import TableError
-
+def _course_table(name: str) -> OwnTable:
     paths = files_named(name)
     if not paths:
         others = listed([*map(literal, course_files())], most=8)

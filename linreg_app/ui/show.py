@@ -25,6 +25,7 @@ from linreg_app.stage.parts import BLANK
 from linreg_app.stage.question import with_question
 from linreg_app.ui import classroom, controls, data_choice, live, share, state
 from linreg_app.views import compare
+lazy from linreg_app.ui import take_away
 
 NAME = "Regression Lab"
 
@@ -125,9 +126,6 @@ def text(name: str, own: Dataset | None) -> None:
         return
     declared = all_lessons()[name]
     if st.session_state["take-away"]:
-        # The exports load when they are first asked for.
-        from linreg_app.ui import take_away
-
         take_away.dialog(declared.title)
     written = (PACKAGE / "lessons" / name / "lesson.md").read_text(encoding="utf-8")
     parts = [section.partition("\n") for section in written.split("\n## ")[1:]]

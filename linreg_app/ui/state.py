@@ -1,6 +1,6 @@
 """A student's work, kept in step with the address bar."""
 
-from typing import TypeVar, overload
+from typing import overload
 
 import streamlit as st
 
@@ -11,8 +11,6 @@ from linreg_app.server import internals
 from linreg_app.server.desk import KEPT, Desk
 from linreg_app.settings import Changes, Setting, Settings
 from linreg_app.ui import tab
-
-T = TypeVar("T")
 
 
 def desk() -> Desk:
@@ -29,10 +27,10 @@ def settings() -> Settings:
 
 
 @overload
-def get(setting: Setting[T]) -> T | None: ...
+def get[T](setting: Setting[T]) -> T | None: ...
 @overload
-def get(setting: Setting[T], default: T) -> T: ...
-def get(setting: Setting[T], default: T | None = None) -> T | None:
+def get[T](setting: Setting[T], default: T) -> T: ...
+def get[T](setting: Setting[T], default: T | None = None) -> T | None:
     value: T | None = settings().values.get(setting, default)
     return value
 

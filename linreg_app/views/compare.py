@@ -9,13 +9,15 @@ from typing import Any
 
 import numpy as np
 
+# Importing it takes longer than starting the whole app.
+lazy from sklearn import linear_model
+
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
 from linreg_app.methods.method import Method, Model
 from linreg_app.notation import number
 from linreg_app.pieces import in_turn, resumed
 from linreg_app.stage import Stage, Verdict, View
-from linreg_app.stage.tabs import Result
 from linreg_app.views import weights
 from linreg_core import Split, Steps, Vector
 
@@ -40,16 +42,13 @@ def beside_peer(stage: Stage, ours: Model) -> Stage:
     return replace(stage, asks=asks, panels=[table], verdict=verdict, model=ours, main_panel=0)
 
 
-def view(model_of: Callable[[Result], Model]) -> View[Result]:
+def view[Result](model_of: Callable[[Result], Model]) -> View[Result]:
     """Its button is under The code."""
     return View(LABEL, lambda stage, result: beside_peer(stage, model_of(result)), is_listed=False)
 
 
 @cached.cached
 def _peer_weights(problem: Problem, scaling: str, method: Method) -> Vector:
-    # Importing it takes longer than starting the whole app, so it waits until it is asked for.
-    from sklearn import linear_model
-
     peer = method.peer()
     fit = getattr(linear_model, peer.name)(**peer.arguments)
     if isinstance(fit, linear_model.ElasticNet):

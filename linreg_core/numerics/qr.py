@@ -19,7 +19,7 @@ SAFE_INFLATION = 1e5
 # Outside this range the square of a value, or of its weight, may not fit in a float.
 SMALLEST_VALUE, LARGEST_VALUE = 1e-100, 1e100
 
-Blocks = Callable[[], Iterator[Matrix]]
+type Blocks = Callable[[], Iterator[Matrix]]
 
 
 @dataclass(frozen=True)

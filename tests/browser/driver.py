@@ -46,7 +46,7 @@ def free_port():
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             probe.bind(("127.0.0.1", _left_ports.pop()))
-        except (KeyError, OSError):
+        except KeyError, OSError:
             probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
 

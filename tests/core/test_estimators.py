@@ -86,7 +86,7 @@ def test_fitting_needs_less_memory_than_the_rows_take(estimator, has_a_repeat):
 def test_fitting_leaves_the_rows_as_they_were(estimator):
     X, y = plain_problem(seed=0)
     estimator().fit(X, y)
-    assert all(map(np.array_equal, (X, y), plain_problem(seed=0)))
+    assert all(map(np.array_equal, (X, y), plain_problem(seed=0), strict=True))
 
 
 def test_the_core_loads_only_numpy_and_the_standard_library():

@@ -25,7 +25,7 @@ from linreg_core import Lasso, least_squares, loss
 from tests.app.harness import open_link, parse, table
 
 RUNNER = """
-import json, sys
+import ast, inspect, json, sys
 sys.modules["linreg_core"] = sys.modules["linreg_app"] = sys.modules["sklearn"] = None
 with open(sys.argv[1], encoding="utf-8") as file:
     code = file.read()
@@ -35,7 +35,10 @@ else:
     cells = [code]
 found = {}
 for cell in cells:
+    # A student's Python may be older than the app's, and then it evaluates annotations.
+    ast.parse(cell, feature_version=(3, 9))
     exec(cell, found)
+    list(map(inspect.get_annotations, filter(inspect.isfunction, found.values())))
 print(json.dumps([found["weights"].tolist(), found["results"], found.get("curve")]))
 """
 

@@ -128,7 +128,7 @@ def test_a_label_like_those_of_the_data_is_no_result(labels):
 )
 @pytest.mark.parametrize("xs", ["1 2 3", "2011-12 2012-13 2013-14", "20240131 20240201 20240202"])
 def test_results_under_a_column_of_values_are_one_doubt_that_either_answer_settles(xs, foot):
-    data = " / ".join(["x,y", *map("{},{}".format, xs.split(), [2.1, 3.9, 6.2])])
+    data = " / ".join(["x,y", *map("{},{}".format, xs.split(), [2.1, 3.9, 6.2], strict=True)])
     text, n_results = f"{data} / {foot}", foot.count(",")
     table = read(text)
     doubt = only_doubt(table)

@@ -14,7 +14,7 @@ from linreg_app.settings import Settings
 from linreg_app.stage import Stage, Verdict
 from linreg_app.views import data
 
-Reader = Callable[[str, int], list[printed.Paste]]
+type Reader = Callable[[str, int], list[printed.Paste]]
 ONLY_PLAIN = "Only plain full-batch descent is checked, not this link's batch size or optimiser."
 
 

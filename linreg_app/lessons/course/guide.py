@@ -12,7 +12,7 @@ from linreg_app.stage import Stage
 from linreg_app.stage.extras import Extra, Gesture
 
 # A label, and an address within the app.
-Link = tuple[str, str]
+type Link = tuple[str, str]
 
 
 @dataclass(frozen=True)

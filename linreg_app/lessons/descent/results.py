@@ -55,7 +55,7 @@ class Run:
             slope = self.surface.gradient_at(self.trace.weights[frame])
         return factor * slope
 
-    def scaled_as(self, other: "Run") -> Matrix:
+    def scaled_as(self, other: Run) -> Matrix:
         """The same lines, as weights on the surface of another run."""
         if self.model.scaling == other.model.scaling:
             return self.trace.weights
@@ -109,8 +109,8 @@ def shown_updates(epochs: int, per_epoch: int, paused_at: int | None) -> IntVect
     last = epochs * per_epoch
     shown = np.arange(min(last, EVERY_UPDATE_UNTIL) + 1)
     if last > EVERY_UPDATE_UNTIL:
-        spaced = np.geomspace if epochs >= LOG_EPOCHS_FROM else np.linspace
-        later = spaced(EVERY_UPDATE_UNTIL, last, LATER_FRAMES + 1)
+        span = EVERY_UPDATE_UNTIL, last, LATER_FRAMES + 1
+        later = np.geomspace(*span) if epochs >= LOG_EPOCHS_FROM else np.linspace(*span)
         shown = np.union1d(shown, later.round().astype(int))
     if paused_at is not None:
         shown = np.union1d(shown, np.clip([paused_at - 1, paused_at, paused_at + 1], 0, last))

@@ -137,7 +137,7 @@ def weight_path(path: Path, model: Model, method: Penalised) -> Chart:
             for j, style in zip(named, NAMED, strict=False)
         ),
     ]
-    here = min(step(math.log10(method.alpha)), steps[-1] + 1)
+    here = np.minimum(step(math.log10(method.alpha)), steps[-1] + 1)
     n_columns = weights.shape[1]
     return Chart(
         "The weights at every alpha" + f" ({MOST_PATHS} shown)" * (n_columns > MOST_PATHS),

@@ -31,7 +31,7 @@ from linreg_core import (
 )
 from linreg_core.numerics.qr import RFactor, merge, r_factor
 
-Kind = type[Penalised]
+type Kind = type[Penalised]
 KINDS: dict[str, Kind] = {"lasso": Lasso, "ridge": Ridge}
 # For synthetic data, which opens at the middle one.
 PRESETS: dict[Kind, tuple[float, ...]] = {Lasso: (0.01, 0.001, 0.0001), Ridge: (1.0, 0.1, 0.01)}

@@ -24,7 +24,7 @@ class Scores:
     band: Matrix | None = None
     n_draws: int = 1
 
-    def first(self, count: int) -> "Scores":
+    def first(self, count: int) -> Scores:
         kept = self.counts[:count], self.train[:count], self.validation[:count]
         return Scores(*kept, None if self.band is None else self.band[:, :count], self.n_draws)
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from linreg_app.datasets import cached
 from linreg_app.datasets.problem import Problem
@@ -56,7 +55,7 @@ def _validation_rows(powers: Problem) -> RFactor:
     return r_factor(powers.split.X_val, powers.split.y_val)
 
 
-def without_rounding(powers: Problem, squares: ArrayLike) -> Vector:
+def without_rounding(powers: Problem, squares: Vector | float) -> Vector:
     """A perfect fit has an error of 0, and not one that rounding could rank above another."""
     return np.where(np.less(squares, _rounding(powers) ** 2), 0.0, squares)
 

@@ -63,7 +63,7 @@ def redrawn(truth: Vector, noise: float, seed: int, n_samples: int) -> Matrix:
     return targets
 
 
-def resampled(X: Matrix, y: Vector, seed: int, n_samples: int) -> "Iterator[tuple[Matrix, Vector]]":
+def resampled(X: Matrix, y: Vector, seed: int, n_samples: int) -> Iterator[tuple[Matrix, Vector]]:
     """The bootstrap: as many rows again, picked at random with repeats."""
     random = np.random.default_rng([seed, n_samples])
     for _ in range(n_samples):

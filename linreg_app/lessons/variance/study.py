@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,8 +16,6 @@ from linreg_app.lessons.variance import SEALED
 from linreg_app.settings import Settings
 from linreg_app.stage.chart import sample
 from linreg_core import IntVector, Matrix, Split, Vector, split_rows
-
-T = TypeVar("T")
 
 # With fewer, a test set would leave too little to fit and validate.
 LEAST_ROWS_TO_SEAL = 10
@@ -84,7 +81,7 @@ class Study:
         return y
 
 
-def kept(compute: Callable[[Study], T]) -> Callable[[Study], T]:
+def kept[T](compute: Callable[[Study], T]) -> Callable[[Study], T]:
     """For work that depends on a study's rows and feature, and on none of its other settings."""
 
     def lookup(study: Study) -> T:
