@@ -74,16 +74,19 @@ def new_student(tabs, server):
     students = []
 
     def open_tab(url=server.url, viewport=LAPTOP, has_touch=False, **media):
+        # The watch ends after the tab is wiped, to hear an error that follows the last step.
+        watch = borrowed.enter_context(ExitStack())
         page = borrowed.enter_context(tabs.borrow(url, has_touch))
         page.set_viewport_size(viewport)
         page.emulate_media(**USUAL_MEDIA | media)
         students.append(student := Student(page, url))
-        borrowed.enter_context(student.watching_for_faults())
+        watch.enter_context(student.watching_for_faults())
         return student
 
     with ExitStack() as borrowed:
         yield open_tab
-    assert [fault for student in students for fault in student.faults] == []
+    faults = [fault for student in students for fault in student.faults]
+    assert not faults, "\n".join(faults)
 
 
 @pytest.fixture

@@ -1,4 +1,7 @@
-"""Browser tabs that are wiped and lent again. A used one opens a page in a quarter of the time."""
+"""Browser tabs that are wiped and lent again. A used one opens a page in a quarter of the time.
+
+The clipboard and the browser's cache are not wiped, so a test may block a script but not alter one.
+"""
 
 from collections import defaultdict
 from contextlib import ExitStack, contextmanager
@@ -53,8 +56,10 @@ def _wipe(tab, url):
     for other in set(profile.pages[1:]) - {tab}:
         other.close()
     profile.set_offline(False)
+    profile.unroute_all()
     tab.goto(f"{url}/_stcore/health")
-    tab.evaluate("sessionStorage.clear(); localStorage.clear()")
+    tab.evaluate("sessionStorage.clear(); localStorage.clear(); window.name = ''")
+    tab.mouse.up()
     session = profile.new_cdp_session(tab)
     session.send("Page.resetNavigationHistory")
     session.detach()

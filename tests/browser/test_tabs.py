@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.browser import fixtures
 from tests.browser.driver import serve
 
 STATE = "[document.cookie, localStorage.length, sessionStorage.length, history.length, window.left]"
@@ -38,3 +39,10 @@ def test_a_script_error_is_a_fault(student):
     with student.page.context.expect_event("weberror"):
         student.page.evaluate("setTimeout(() => { throw Error('Broken'); })")
     assert student.faults.pop() == "Broken"
+
+
+def test_a_script_error_after_the_last_step_fails_the_test(tabs, server):
+    fixture = fixtures.new_student.__wrapped__(tabs, server)
+    next(fixture)().page.evaluate("setTimeout(() => { throw Error('Late'); })")
+    with pytest.raises(AssertionError, match="Late"):
+        next(fixture)
