@@ -62,7 +62,9 @@ AS_MEASURED = """def as_measured(values):
 print(f"Prediction, as measured: {{as_measured(prediction):.7g}}")
 for name, error in [("the median", of_mean), ("a new row", of_new_row)]:
     ends = as_measured(prediction + critical * error * np.array([-1, 1]))
-    print(f"As measured, 95% interval of {{name}}: {{ends.min():.7g}} to {{ends.max():.7g}}")"""
+    print(f"As measured, 95% interval of {{name}}: {{ends.min():.7g}} to {{ends.max():.7g}}")
+    if np.isnan(ends).any():
+        print("It reaches below zero on the model's scale, which no measurement can give.")"""
 
 
 @dataclass(frozen=True)

@@ -199,6 +199,12 @@ def test_script_prints_the_errors_checks_and_prediction_of_the_page(link, name, 
             assert numbers(after(f"As measured, 95% interval of {label}")) == expected
 
 
+def test_script_says_why_an_interval_has_no_value_as_measured(tmp_path):
+    upload = table([2.9, 7.1, 21, 52, 160, 390], dose=[1, 2, 3, 4, 5, 6])
+    printed, *_ = run(open_link("model?data=upload&transform=inverse", upload), tmp_path)
+    assert "a new row: nan to nan\nIt reaches below zero" in printed
+
+
 def test_script_does_not_undo_the_square_of_a_target_with_both_signs(tmp_path):
     upload = table([-3, -1, 2, 4, 7], x=[1, 2, 3, 4, 5])
     printed, *_ = run(open_link("model?data=upload&transform=square", upload), tmp_path)
