@@ -358,3 +358,23 @@ def test_one_outlier_does_not_make_distant_errors_meet(row, learned):
     (sizes, train), (_, errors) = (trace(charts(stage)[1], name) for name in ("Train", "Valid"))
     at = list(sizes).index(learned)
     assert errors[at] > 2 * train[at] and "have met" not in stage.verdict.text
+
+
+@pytest.mark.parametrize("row", range(8))
+@pytest.mark.parametrize("degree", [1, 5])
+def test_an_outlier_that_swamps_the_errors_makes_no_degree_about_right(row, degree):
+    x, y = bent(60)
+    y[row] = 5000
+    stage = open_link(f"variance?degree={degree}", table(y, x=x))
+    low, high = sorted([stage.facts["training_error"], stage.facts["validation_error"]])
+    assert stage.verdict.tone != "good" or high < 11 * low + 1
+
+
+@pytest.mark.parametrize("view", ["samples", "folds", "rows"])
+@pytest.mark.parametrize("n_rows", [60, 20_000])
+@pytest.mark.parametrize("row", range(4))
+def test_an_outlier_that_stretches_the_axes_is_drawn(view, n_rows, row):
+    x, y = bent(n_rows)
+    y[row] = 5000
+    chart = charts(open_link(f"variance?view={view}", table(y, x=x)))[0]
+    assert chart.y.high < 5000 or 5000 in trace(chart, "Far from the rest")[1]

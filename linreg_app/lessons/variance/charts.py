@@ -42,10 +42,21 @@ def _key(name: str, colour: str, width: float = 3) -> Trace:
     return legend_only(line(name, [], [], colour, width=width))
 
 
+def _far_out_rows(study: Study) -> list[Trace]:
+    """Those past Tukey's outer fences. They stretch the axes, whichever rows a view draws."""
+    split, (train, val) = study.line.split, data.drawn_rows(study.line)
+    x = np.r_[split.X_train[train, 0], split.X_val[val, 0]]
+    y = np.r_[split.y_train[train], split.y_val[val]]
+    low, high = np.percentile([x, y], [25, 75], axis=1, keepdims=True)
+    reach = 3 * (high - low)
+    is_far = (([x, y] < low - reach) | ([x, y] > high + reach)).any(axis=0)
+    return [points("Far from the rest", x[is_far], y[is_far], GREY, "x", 9)] * bool(is_far.any())
+
+
 def _over_data(study: Study, title: str, has_rows: bool = True) -> Chart:
     """The axes of the data, with the truth if that is known."""
     chart = data.scatter(study.line, title, margin=0.2)
-    traces = chart.traces if has_rows else []
+    traces = chart.traces if has_rows else _far_out_rows(study)
     if has_rows and len(study.line.train_rows) <= 30:
         # So few stand out from the validation rows only if they are larger.
         traces = [traces[0] | {"marker": traces[0]["marker"] | {"size": 12}}, *traces[1:]]
@@ -151,7 +162,7 @@ def many_fits(study: Study, samples: Samples) -> Chart:
     else:
         train, split = data.drawn_rows(study.line)[0], study.line.split
         training = points("Training", split.X_train[train, 0], split.y_train[train], BLUE, size=5)
-        chart = replace(chart, traces=[training])
+        chart = replace(chart, traces=[training, *chart.traces])
     return replace(
         chart,
         traces=[*chart.traces, _key("One fit", RED, 1), _key("Their mean", PURPLE)],

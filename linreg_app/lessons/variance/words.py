@@ -4,7 +4,8 @@ One error is *clearly* above another if it is higher by a tenth, and by a hundre
 error besides (the lower of training and validation), so that rounding makes no gap.
 
 - About right (good): validation error is not clearly above its lowest.
-- Overfitting (bad): it is, and the lowest is at a lower degree.
+- A wide gap (warning): the same, but one of the two errors is clearly above ten times the other.
+- Overfitting (bad): validation error is clearly above its lowest, which is at a lower degree.
 - Underfitting (warning): it is, the lowest is at a higher degree, and none lower is clearly better.
 - An unlucky degree (warning): both a lower and a higher degree are clearly better.
 - A good balance (good): the expected error is not clearly above its lowest.
@@ -28,10 +29,13 @@ from linreg_app.stage import Verdict
 from linreg_app.stage.parts import Tone
 from linreg_app.views.captions import caption
 
+WIDE_GAP = 10
+
 short = partial(number, digits=3)
 
 STATUSES: dict[str, tuple[str, Tone]] = {
     "right": ("About right: no degree validates clearly better.", "good"),
+    "gap": ("A wide gap: look for an outlier or a drift before choosing a degree.", "warning"),
     "underfitting": ("Underfitting: a higher degree validates better.", "warning"),
     "overfitting": ("Overfitting: a lower degree validates better.", "bad"),
     "unlucky": ("An unlucky degree: both a lower and a higher one validate better.", "warning"),
@@ -52,7 +56,9 @@ def status(errors: Errors, degree: int) -> str:
     line_error = min(errors.train[0], errors.validation[0])
     is_worse_than = partial(is_clearly_above, errors.validation[degree - 1], line_error=line_error)
     if not is_worse_than(errors.validation.min()):
-        return "right"
+        # One outlier can swamp the errors, and then every degree validates alike.
+        low, high = sorted([errors.train[degree - 1], errors.validation[degree - 1]])
+        return "gap" if is_clearly_above(high, WIDE_GAP * low, line_error) else "right"
     if degree > errors.best:
         return "overfitting"
     return "unlucky" if is_worse_than(errors.validation[:degree].min()) else "underfitting"
