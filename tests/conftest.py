@@ -19,6 +19,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that no core stands idle while the last of them ends."""
+    items.sort(key=lambda item: item.path.parent.name not in ("browser", "hosting"))
+
+
 def pytest_collection_finish():
     """The tests and the modules never become garbage, and looking them over is slow."""
     gc.freeze()

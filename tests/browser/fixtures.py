@@ -22,6 +22,7 @@ UNWANTED_FEATURES = [
     "PaintHolding",  # Playwright's own list has this, and ours replaces it.
     "ScriptStreaming",  # It parses a script again although the process has compiled it.
     "RenderDocument",  # It builds a new frame for each page.
+    "PartitionAllocMemoryReclaimer",  # It returns memory that the next page asks for again.
     "SpareRendererForSitePerProcess",
     "WebUIOmniboxPopup",
     "WebUIOmniboxAimPopup",

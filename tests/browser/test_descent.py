@@ -32,7 +32,7 @@ def test_playback_moves_everything_together_without_the_server(student, settings
     student.page.on("websocket", lambda socket: socket.on("framesent", frames.append))
     student.open(f"descent?step=0{settings}")
     ranges = "[...document.querySelectorAll('.figure')].map((plot) => plot.layout.yaxis.range)"
-    axes, sent = student.page.evaluate(ranges), len(frames)
+    axes = student.page.evaluate(ranges)
     student.page.get_by_label("Speed").select_option("0.5")
     student.press("Play")
     marks = "[...document.querySelectorAll('.marks.playing')].map((svg) => svg.innerHTML)"
@@ -40,7 +40,8 @@ def test_playback_moves_everything_together_without_the_server(student, settings
     first = student.page.evaluate(marks)
     expect(student.page.locator(".readout")).to_contain_text(re.compile(r"^\w+ (9|1\d) "))
     assert all(a != b for a, b in zip(first, student.page.evaluate(marks), strict=True))
-    assert len(frames) == sent and student.page.evaluate(ranges) == axes
+    # Streamlit's socket has asked for the page, and ours has given its token.
+    assert len(frames) == 2 and student.page.evaluate(ranges) == axes
     assert student.press("Pause").verdict.startswith("New ")
 
 
