@@ -5,7 +5,7 @@ from random import randint
 from linreg_app import link
 from linreg_app.datasets.problem import Problem
 from linreg_app.lessons.overfitting import DEGREE
-from linreg_app.lessons.variance import SLOPES, charts, errors, exported, seal, views, words
+from linreg_app.lessons.variance import SLOPES, errors, exported, fit_charts, seal, views, words
 from linreg_app.lessons.variance.study import Study, obstacle, set_up
 from linreg_app.settings import Settings
 from linreg_app.stage import Button, Option, Slider, Stage, Verdict, View, open_view
@@ -28,7 +28,7 @@ def build(settings: Settings, plain: Problem) -> Stage:
     lists = [] if plain.has_line else [Option("Feature", link.FEATURE, study.column + 1, names)]
     if reason := obstacle(study.line):
         return Stage(
-            words.about(study), Verdict(reason, "warning"), [charts.rows(study)], lists=lists
+            words.about(study), Verdict(reason, "warning"), [fit_charts.rows(study)], lists=lists
         )
 
     scored, degree = errors.by_degree(study.powers), study.degree
@@ -48,7 +48,7 @@ def build(settings: Settings, plain: Problem) -> Stage:
             "validation_error": float(scored.validation[degree - 1]),
             "openings": seal.openings(study),
         },
-        preview=lambda: [charts.rows(study)],
+        preview=lambda: [fit_charts.rows(study)],
     )
     return open_view(stage, VIEWS, settings, study)
 

@@ -8,9 +8,10 @@ from linreg_app.lessons.variance import (
     FOLD,
     LEARNED,
     SLOPES,
-    charts,
+    error_charts,
     errors,
     exported,
+    fit_charts,
     learning,
     samples,
     seal,
@@ -28,7 +29,9 @@ SCHEMES = {"5": "5 folds", "10": "10 folds", "loo": "Leave one out"}
 
 def one_sample(stage: Stage, study: Study) -> Stage:
     scored = errors.by_degree(study.powers)
-    stage = replace(stage, panels=[charts.fit(study, scored), charts.by_degree(study, scored)])
+    stage = replace(
+        stage, panels=[fit_charts.fit(study, scored), error_charts.by_degree(study, scored)]
+    )
     return exported.with_table(stage, study, exported.by_degree)
 
 
@@ -46,13 +49,13 @@ def many_samples(stage: Stage, study: Study) -> Stage:
         }
     asks = "How would another sample change the fit?"
     verdict = words.many_samples(study, many, errors.by_degree(study.powers).train[0])
-    fits, beside = charts.many_fits(study, many), charts.stacked(study, many)
+    fits, beside = fit_charts.many_fits(study, many), error_charts.stacked(study, many)
     if study.degree == 1:
         slopes = samples.slope_errors(study)
-        fits = charts.with_slope_errors(fits, many, slopes)
+        fits = fit_charts.with_slope_errors(fits, many, slopes)
         if shows_slopes:
             asks = "What does a slope's standard error mean?"
-            verdict, beside = words.slopes(study, slopes), charts.slopes(study, many, slopes)
+            verdict, beside = words.slopes(study, slopes), error_charts.slopes(study, many, slopes)
     buttons = [switch, *stage.buttons]
     stage = replace(
         stage, asks=asks, verdict=verdict, panels=[fits, beside], buttons=buttons, facts=facts
@@ -78,8 +81,8 @@ def in_folds(stage: Stage, study: Study) -> Stage:
         asks=words.folds_question(scheme),
         verdict=words.folds(study, scheme, result),
         panels=[
-            charts.one_fold(study, scheme, fold, number),
-            charts.cross_validated(study, result),
+            fit_charts.one_fold(study, scheme, fold, number),
+            error_charts.cross_validated(study, result),
         ],
         sliders=[*stage.sliders, Slider("Fold", FOLD, number, numbers, bounded=True)],
         main_panel=1,
@@ -108,7 +111,10 @@ def more_rows(stage: Stage, study: Study) -> Stage:
         caption=words.about(larger),
         asks="Would more rows help?",
         verdict=words.more_rows(curve, study.degree, at),
-        panels=[charts.some_rows(larger, curve, at), charts.learning_curve(larger, curve, at)],
+        panels=[
+            fit_charts.some_rows(larger, curve, at),
+            error_charts.learning_curve(larger, curve, at),
+        ],
         main_panel=1,
         sliders=[slider, *stage.sliders] if len(curve.sizes) > 1 else stage.sliders,
         facts={**stage.facts, "rows": curve.sizes[at]},
@@ -127,7 +133,10 @@ def test_set(stage: Stage, study: Study) -> Stage:
     stage = replace(
         stage,
         asks="How good is your choice on unseen rows?",
-        panels=[charts.fit(study, scored, tested), charts.by_degree(study, scored, tested)],
+        panels=[
+            fit_charts.fit(study, scored, tested),
+            error_charts.by_degree(study, scored, tested),
+        ],
         extras=[Strip(stretches)],
     )
     stage = exported.with_table(stage, study, exported.by_degree)
@@ -145,4 +154,4 @@ def test_set(stage: Stage, study: Study) -> Stage:
 
 
 def _test_stretch(study: Study, is_open: bool = False) -> Stretch:
-    return Stretch("Test" if is_open else "Sealed test", len(study.test_rows), charts.TEST)
+    return Stretch("Test" if is_open else "Sealed test", len(study.test_rows), fit_charts.TEST)
