@@ -35,7 +35,7 @@ short = partial(number, digits=3)
 
 STATUSES: dict[str, tuple[str, Tone]] = {
     "right": ("About right: no degree validates clearly better.", "good"),
-    "gap": ("A wide gap: look for an outlier or a drift before choosing a degree.", "warning"),
+    "gap": ("A wide gap: an outlier, a drift or too few rows can do that.", "warning"),
     "underfitting": ("Underfitting: a higher degree validates better.", "warning"),
     "overfitting": ("Overfitting: a lower degree validates better.", "bad"),
     "unlucky": ("An unlucky degree: both a lower and a higher one validate better.", "warning"),
