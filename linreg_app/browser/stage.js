@@ -21,8 +21,8 @@ class StageView {
     parent.classList.add("stage-host");
     const root = (this.root = element("div", "stage loading", parent));
     this.outbox = new Outbox((busy) => root.classList.toggle("busy", busy), () => this.draw(this.message));
-    element("div", "working", root, { role: "progressbar", "aria-label": "Working" });
     this.failure = element("p", "failure", root, { role: "alert" });
+    element("div", "working", root, { role: "progressbar", "aria-label": "Working" });
     this.extras = { top: element("div", "extras top", root) };
     this.question = element("p", "question", root);
     const lead = element("div", "lead", root);

@@ -194,5 +194,7 @@ def test_a_lesson_that_cannot_be_downloaded_says_so_and_shows_no_dead_controls(s
     student.page.route(f"**/{name}*", lambda route: route.abort())
     student.page.goto(f"{student.url}/?plan=line&part=1")
     expect(student.page.get_by_role("alert")).to_contain_text("could not be downloaded")
-    expect(student.page.locator(".stage :is(button, input, summary):visible")).to_have_count(0)
+    expect(
+        student.page.locator(".stage :is(button, summary, .working, input):visible")
+    ).to_have_count(0)
     student.faults[:] = [fault for fault in student.faults if "imported module" not in fault]
